@@ -1,0 +1,5 @@
+add_subdirectory(ir)
+add_subdirectory(finding)
+add_subdirectory(parse)
+add_subdirectory(lower)
+add_subdirectory(analysis)

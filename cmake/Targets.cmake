@@ -1,0 +1,36 @@
+# The two kinds of target in this project. Sources include each other by their
+# path from the repository root.
+
+add_library(smemlint_options INTERFACE)
+target_include_directories(smemlint_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(smemlint_options INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  -fno-semantic-interposition
+  $<$<BOOL:${SMEMLINT_WERROR}>:-Werror>)
+target_link_libraries(smemlint_options INTERFACE smemlint_llvm)
+
+# smemlint_library(NAME SOURCES ... [LINK ...]) makes the library smemlint_NAME.
+function(smemlint_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_library(smemlint_${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(smemlint_${name} PUBLIC smemlint_options ${ARG_LINK})
+endfunction()
+
+# smemlint_test(NAME SOURCES ... [LINK ...]) makes the GoogleTest program
+# NAME_test and registers it with CTest.
+function(smemlint_test name)
+  if(NOT SMEMLINT_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Test code is cheap to run and slow to optimise.
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_compile_definitions(${name}_test PRIVATE
+    SMEMLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE
+    smemlint_options ${ARG_LINK} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
