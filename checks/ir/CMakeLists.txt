@@ -1,0 +1,1 @@
+smemlint_library(ir SOURCES Print.cpp)

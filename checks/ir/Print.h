@@ -1,0 +1,22 @@
+// Prints the IR for people: for debugging, and for tests.
+
+#ifndef SMEMLINT_CHECKS_IR_PRINT_H
+#define SMEMLINT_CHECKS_IR_PRINT_H
+
+#include "checks/ir/IR.h"
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace smemlint::ir {
+
+/// Prints the unit's globals, functions and skipped kernels.
+void print(const Unit &U, llvm::raw_ostream &OS);
+
+/// Prints one function of \p U, a statement to a line.
+void print(const Unit &U, const Function &F, llvm::raw_ostream &OS);
+
+} // namespace smemlint::ir
+
+#endif
