@@ -1,0 +1,33 @@
+# Everything under headers/ is compiled into the library as string literals.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS
+  RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/headers headers/*)
+set(table "")
+foreach(header IN LISTS headers)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS headers/${header})
+  file(READ headers/${header} text)
+  string(APPEND table "{\"${header}\", R\"header(${text})header\"},\n")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new "${table}")
+configure_file(${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new BuiltinHeaders.inc COPYONLY)
+
+smemlint_library(toolkit SOURCES Toolkit.cpp)
+
+smemlint_library(frontend
+  SOURCES BuiltinHeaders.cpp Compilation.cpp Dialect.cpp Frontend.cpp
+          LibraryBodies.cpp PrecompiledStore.cpp ProblemCollector.cpp
+  LINK smemlint_toolkit smemlint_clang)
+target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(smemlint_frontend PRIVATE
+  SMEMLINT_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+smemlint_library(parse SOURCES Parse.cpp LINK smemlint_frontend smemlint_lower)
+
+if(SMEMLINT_TESTS)
+  smemlint_library(parse_testing SOURCES TestRequest.cpp LINK smemlint_toolkit)
+  target_compile_definitions(smemlint_parse_testing PRIVATE
+    SMEMLINT_TEST_PRECOMPILED="${PROJECT_BINARY_DIR}/precompiled")
+endif()
+
+smemlint_test(frontend
+  SOURCES FrontendTest.cpp
+  LINK smemlint_frontend smemlint_parse_testing)

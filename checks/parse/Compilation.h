@@ -1,0 +1,33 @@
+// One run of Clang's parser, over a source file or a header to precompile.
+
+#ifndef SMEMLINT_CHECKS_PARSE_COMPILATION_H
+#define SMEMLINT_CHECKS_PARSE_COMPILATION_H
+
+#include "checks/parse/PrecompiledStore.h"
+#include "checks/parse/ProblemCollector.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace smemlint {
+
+struct Compilation {
+  std::string Path;
+  std::vector<std::string> Flags;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+  /// The path in Files of the precompiled header to start from, if any.
+  std::string Precompiled;
+  /// Accept launches from device code. Clang then takes a launch in any lambda
+  /// for one, so this is off until a file needs it.
+  bool DeviceLaunches = false;
+};
+
+/// Fails if the header has an error.
+llvm::Expected<CompiledHeader> precompile(const Compilation &Job);
+
+/// Parses the file and, unless that fails, calls \p Use while the AST lives.
+llvm::Error
+compile(const Compilation &Job,
+        llvm::function_ref<void(clang::ASTContext &, ParseLog &)> Use);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,33 @@
+// Runs Clang over a request, and lends out the AST.
+
+#ifndef SMEMLINT_CHECKS_PARSE_FRONTEND_H
+#define SMEMLINT_CHECKS_PARSE_FRONTEND_H
+
+#include "checks/lower/Lower.h"
+#include "checks/parse/Parse.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace smemlint {
+
+/// Library declarations come lazily from precompiled headers, so walking the
+/// whole translation unit is slow: start from the context's traversal scope,
+/// which holds the top-level declarations outside system headers. A library
+/// function that lowering has no use for may have no body.
+///
+/// In a file that launches from device code, the configuration call of a launch
+/// may have two more arguments in front. The last four are always grid, block,
+/// bytes and stream.
+struct ParsedFile {
+  clang::ASTContext &Context;
+  std::vector<RecoveredError> Errors;
+  std::vector<ParseProblem> Problems;
+  std::vector<std::string> Dependencies;
+};
+
+/// Calls \p Use once, unless it fails.
+llvm::Error runFrontend(const ParseRequest &Request,
+                        llvm::function_ref<void(ParsedFile &)> Use);
+
+} // namespace smemlint
+
+#endif

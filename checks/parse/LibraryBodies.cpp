@@ -1,0 +1,39 @@
+#include "checks/parse/LibraryBodies.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace smemlint {
+
+/// Folders whose bodies are skipped: the C++ library, and the algorithms of CUB
+/// and Thrust that launch their own kernels.
+constexpr llvm::StringLiteral SkippedFolders[] = {
+    "/include/c++/", "/cub/agent/", "/cub/device/", "/thrust/"};
+
+/// The small value types and helpers in those folders.
+constexpr llvm::StringLiteral KeptFiles[] = {
+    "/array",           "/bits/move.h",
+    "/bits/stl_pair.h", "/bits/stl_function.h",
+    "/bits/invoke.h",   "/bits/refwrap.h",
+    "/bits/std_abs.h",  "/cmath",
+    "/cstdlib",         "/new",
+    "/tuple",           "/utility",
+    "/optional",        "/thrust/complex.h",
+    "/complex.inl",     "/thrust/extrema.h",
+    "/thrust/pair.h",   "/thrust/functional.h",
+    "/thrust/swap.h",   "/thrust/tuple.h"};
+
+bool isBodyUnneeded(const Decl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  SourceLocation Place = Sources.getExpansionLoc(Function.getLocation());
+  if (!Sources.isInSystemHeader(Place))
+    return false;
+  StringRef Path = Sources.getFilename(Place);
+  auto IsIn = [&](StringRef Folder) { return Path.contains(Folder); };
+  auto Is = [&](StringRef File) { return Path.ends_with(File); };
+  return llvm::any_of(SkippedFolders, IsIn) && llvm::none_of(KeptFiles, Is);
+}
+
+} // namespace smemlint

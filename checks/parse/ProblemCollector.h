@@ -1,0 +1,34 @@
+// Records the errors and absent headers of a parse.
+
+#ifndef SMEMLINT_CHECKS_PARSE_PROBLEMCOLLECTOR_H
+#define SMEMLINT_CHECKS_PARSE_PROBLEMCOLLECTOR_H
+
+#include "checks/lower/Lower.h"
+#include "checks/parse/Parse.h"
+#include <set>
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace smemlint {
+
+struct ParseLog {
+  std::vector<RecoveredError> Errors;
+  std::vector<ParseProblem> Problems;
+  /// The files read, and the places where absent ones were looked for.
+  std::set<std::string> Dependencies;
+  /// Clang refused a launch from device code.
+  bool NeedsDeviceLaunches = false;
+};
+
+/// Sends the diagnostics of \p Compiler to \p Log.
+void logErrors(clang::CompilerInstance &Compiler, ParseLog &Log);
+
+/// Logs what \p Compiler's preprocessor includes, and makes it go on past a
+/// header that is absent.
+void logIncludes(clang::CompilerInstance &Compiler, ParseLog &Log);
+
+} // namespace smemlint
+
+#endif

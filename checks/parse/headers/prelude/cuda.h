@@ -1,0 +1,4 @@
+// What nvcc declares before the first line of a CUDA file.
+
+#pragma once
+#include <smemlint/nvcc.h>
