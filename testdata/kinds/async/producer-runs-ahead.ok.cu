@@ -15,11 +15,11 @@ __global__ void handOver(const int* in, int* out, int tiles) {
       arrive(kFull);
     }
   } else {
-    arrive(kEmpty);
+    await(kEmpty);
     for (int k = 0; k < tiles; ++k) {
       await(kFull);
       out[k * 32 + lane] = buffer[lane];
-      if (k + 1 < tiles) arrive(kEmpty);
+      if (k + 1 < tiles) await(kEmpty);
     }
   }
 }

@@ -2,10 +2,10 @@
 #include <vector>
 
 __global__ void reverse(const int* in, int* out, int n) {
-  extern __shared__ int all[];
-  for (int i = threadIdx.x; i < n; i += blockDim.x) all[i] = in[i];
+  extern __shared__ int row[];
+  for (int i = threadIdx.x; i < n; i += blockDim.x) row[i] = in[i];
   __syncthreads();
-  for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = all[n - 1 - i];
+  for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = row[n - 1 - i];
 }
 
 int main() {

@@ -2,7 +2,7 @@
 #include <vector>
 
 __global__ void keepOdd(const int* in, int* kept, int* out) {
-  __shared__ int list[256];
+  __shared__ int list[1024];
   __shared__ int count;
   if (threadIdx.x == 0) count = 0;
   __syncthreads();
@@ -15,7 +15,7 @@ __global__ void keepOdd(const int* in, int* kept, int* out) {
 }
 
 int main() {
-  const int n = 256;
+  const int n = 1024;
   std::vector<int> hostIn(n);
   for (int i = 0; i < n; ++i) hostIn[i] = i;
   int* in;
