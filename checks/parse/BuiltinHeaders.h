@@ -16,9 +16,6 @@ inline constexpr llvm::StringLiteral BuiltinRoot = "/smemlint-builtin/";
 
 void addBuiltinHeaders(llvm::vfs::InMemoryFileSystem &Files);
 
-/// Changes whenever a header does.
-uint64_t builtinHeadersHash();
-
 } // namespace smemlint
 
 #endif

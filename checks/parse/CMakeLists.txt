@@ -10,11 +10,22 @@ endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new "${table}")
 configure_file(${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new BuiltinHeaders.inc COPYONLY)
 
+# A precompiled header is out of date once the code that shapes it changes.
+foreach(source Compilation.cpp LibraryBodies.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(APPEND table "${text}")
+endforeach()
+string(SHA1 hash "${table}")
+set_source_files_properties(Frontend.cpp PROPERTIES
+  COMPILE_DEFINITIONS SMEMLINT_FRONTEND_HASH="${hash}")
+
 smemlint_library(toolkit SOURCES Toolkit.cpp)
 
 smemlint_library(frontend
   SOURCES BuiltinHeaders.cpp Compilation.cpp Dialect.cpp Frontend.cpp
-          LibraryBodies.cpp PrecompiledStore.cpp ProblemCollector.cpp
+          Layers.cpp LibraryBodies.cpp PrecompiledStore.cpp
+          ProblemCollector.cpp Repairs.cpp SourceSurvey.cpp
   LINK smemlint_toolkit smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(smemlint_frontend PRIVATE

@@ -14,6 +14,13 @@ using llvm::createStringError;
 namespace smemlint {
 namespace {
 
+/// Clang keeps a list of functions to search, at the end, for what a device
+/// cannot do. Such errors cost no code, and the search would load most of a
+/// precompiled header.
+void forgetDeferredErrors(CompilerInstance &Compiler) {
+  Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+}
+
 class HeaderWriter : public PCHGenerator {
 public:
   HeaderWriter(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Output)
@@ -28,9 +35,7 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    // Every file would load all these functions, to look for calls across the
-    // host-device boundary.
-    Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    forgetDeferredErrors(Compiler);
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
@@ -40,11 +45,29 @@ private:
 
 class SourceReader : public ASTConsumer {
 public:
-  bool shouldSkipFunctionBody(Decl *Function) override {
-    return isBodyUnneeded(*Function);
+  explicit SourceReader(CompilerInstance &Compiler) : Compiler(Compiler) {}
+
+  bool shouldSkipFunctionBody(Decl *Declaration) override {
+    // nvcc lets a host-device function call a host function. Clang drops such a
+    // call, unless the caller is inline and so may never be emitted.
+    FunctionDecl *Function = Declaration->getAsFunction();
+    if (Function && !Function->isInlined() &&
+        Function->hasAttr<CUDAHostAttr>() &&
+        Function->hasAttr<CUDADeviceAttr>()) {
+      Function->setImplicitlyInline();
+      MadeInline.push_back(Function);
+    }
+    return isBodyUnneeded(*Declaration);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    forgetDeferredErrors(Compiler);
+    return true;
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    for (FunctionDecl *Function : MadeInline)
+      Function->setImplicitlyInline(false);
     std::vector<Decl *> Scope;
     for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
       if (Top->getLocation().isValid() &&
@@ -52,6 +75,36 @@ public:
         Scope.push_back(Top);
     Context.setTraversalScope(Scope);
   }
+
+private:
+  CompilerInstance &Compiler;
+  std::vector<FunctionDecl *> MadeInline;
+};
+
+/// Defines __NVCC__ in the project's files only. Libraries that see it use
+/// built-ins that Clang does not have.
+class NvccMacro : public PPCallbacks {
+public:
+  explicit NvccMacro(Preprocessor &PP)
+      : PP(PP), Name(PP.getIdentifierInfo("__NVCC__")) {}
+
+  void FileChanged(SourceLocation Place, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    if (!Definition)
+      Definition = PP.getMacroInfo(Name);
+    if (!Definition || Name->hasMacroDefinition() != SrcMgr::isSystem(Kind))
+      return;
+    if (SrcMgr::isSystem(Kind))
+      PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator())
+                                        UndefMacroDirective(Place));
+    else
+      PP.appendDefMacroDirective(Name, Definition, Place);
+  }
+
+private:
+  Preprocessor &PP;
+  IdentifierInfo *Name;
+  MacroInfo *Definition = nullptr;
 };
 
 class Action : public ASTFrontendAction {
@@ -66,16 +119,29 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    logIncludes(Compiler, Log);
+    logPreprocessing(Compiler, Log);
     if (Output)
       return std::make_unique<HeaderWriter>(Compiler, Output);
-    return std::make_unique<SourceReader>();
+    Preprocessor &PP = Compiler.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<NvccMacro>(PP));
+    return std::make_unique<SourceReader>(Compiler);
   }
 
 private:
   ParseLog &Log;
   std::shared_ptr<PCHBuffer> Output;
 };
+
+std::unique_ptr<llvm::MemoryBuffer>
+rewrite(const llvm::MemoryBuffer &Original,
+        const std::map<unsigned, StringRef> &Words) {
+  std::string Text = Original.getBuffer().str();
+  for (auto [Offset, Word] : Words)
+    if (Offset < Text.size())
+      Text.replace(Offset, Word.size(), Word);
+  return llvm::MemoryBuffer::getMemBufferCopy(Text,
+                                              Original.getBufferIdentifier());
+}
 
 Expected<std::shared_ptr<CompilerInvocation>>
 makeInvocation(const Compilation &Job) {
@@ -99,7 +165,8 @@ makeInvocation(const Compilation &Job) {
 
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
-  Invocation->getLangOpts().GPURelocatableDeviceCode = Job.DeviceLaunches;
+  Invocation->getLangOpts().GPURelocatableDeviceCode =
+      Job.Applied.RelocatableCode;
   Invocation->getLangOpts().PCHInstantiateTemplates = true;
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.ImplicitPCHInclude = Job.Precompiled;
@@ -110,7 +177,28 @@ makeInvocation(const Compilation &Job) {
   Preprocessing.WriteCommentListToPCH = false;
   Preprocessing.DisablePragmaDebugCrash = true;
   Preprocessing.SourceDateEpoch = 0;
+  for (const auto &[Name, Value] : Job.Applied.Macros)
+    Preprocessing.addMacroDef((Twine(Name) + "=" + Value).str());
+  for (const auto &[Path, Words] : Job.Applied.Words)
+    if (auto Original = Job.Files->getBufferForFile(Path))
+      Preprocessing.addRemappedFile(Path, rewrite(**Original, Words).release());
   return Invocation;
+}
+
+/// Whether `using namespace std` could make a project's name mean two things.
+bool sharesNameWithStd(Sema &Analysis) {
+  const NamespaceDecl *Std = Analysis.getStdNamespace();
+  const TranslationUnitDecl *Unit = Analysis.Context.getTranslationUnitDecl();
+  auto IsInStd = [&](const Decl *Top) {
+    const auto *Named = dyn_cast<NamedDecl>(Top);
+    return Named && Named->getIdentifier() &&
+           !Std->lookup(Named->getDeclName()).empty();
+  };
+  auto OpensStd = [](const UsingDirectiveDecl *Using) {
+    return Using->getNominatedNamespace()->isStdNamespace();
+  };
+  return Std && llvm::any_of(Unit->using_directives(), OpensStd) &&
+         llvm::any_of(Analysis.Context.getTraversalScope(), IsInStd);
 }
 
 llvm::Error firstProblem(const ParseLog &Log) {
@@ -124,7 +212,7 @@ llvm::Error firstProblem(const ParseLog &Log) {
 }
 
 llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
-                ParseLog &Log, llvm::function_ref<void(ASTContext &)> Use) {
+                ParseLog &Log, llvm::function_ref<void(Sema &)> Use) {
   auto Invocation = makeInvocation(Job);
   if (!Invocation)
     return Invocation.takeError();
@@ -139,7 +227,7 @@ llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
     return firstProblem(Log);
   llvm::Error Failure = Parse.Execute();
   if (!Failure)
-    Use(Compiler.getASTContext());
+    Use(Compiler.getSema());
   Parse.EndSourceFile();
   return Failure;
 }
@@ -149,7 +237,7 @@ llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
 Expected<CompiledHeader> precompile(const Compilation &Job) {
   ParseLog Log;
   auto Output = std::make_shared<PCHBuffer>();
-  if (llvm::Error Failure = run(Job, Output, Log, [](ASTContext &) {}))
+  if (llvm::Error Failure = run(Job, Output, Log, [](Sema &) {}))
     return Failure;
   if (!Log.Problems.empty() || !Output->IsComplete)
     return firstProblem(Log);
@@ -160,8 +248,21 @@ Expected<CompiledHeader> precompile(const Compilation &Job) {
 llvm::Error compile(const Compilation &Job,
                     llvm::function_ref<void(ASTContext &, ParseLog &)> Use) {
   ParseLog Log;
-  return run(Job, nullptr, Log,
-             [&](ASTContext &Context) { Use(Context, Log); });
+  Log.Wanted = Job.Applied;
+  return run(Job, nullptr, Log, [&](Sema &Analysis) {
+    ASTContext &Context = Analysis.Context;
+    if (!Job.Applied.Words.empty())
+      restoreSharedVariables(Context);
+    showHostCode(Context, Log.Tests, Log.Wanted);
+    if (!Log.Errors.empty() && sharesNameWithStd(Analysis))
+      Log.Wanted.WithoutLibraryLayers = true;
+    const SourceManager &Sources = Context.getSourceManager();
+    for (SourceLocation Kernel : kernelsOfOtherArchs(Sources, Log.Tests))
+      Log.Problems.push_back(
+          {spanOf(Sources, Kernel), "this kernel is compiled only for another "
+                                    "architecture; name it with --arch"});
+    Use(Context, Log);
+  });
 }
 
 } // namespace smemlint

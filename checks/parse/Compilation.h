@@ -15,9 +15,7 @@ struct Compilation {
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   /// The path in Files of the precompiled header to start from, if any.
   std::string Precompiled;
-  /// Accept launches from device code. Clang then takes a launch in any lambda
-  /// for one, so this is off until a file needs it.
-  bool DeviceLaunches = false;
+  Repairs Applied;
 };
 
 /// Fails if the header has an error.

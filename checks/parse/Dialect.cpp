@@ -62,8 +62,10 @@ static void addDevicePass(Flags &To, const ParseRequest &Request,
   auto Spell = [](uint32_t Arch) { return utostr(Arch * 10); };
   add(To, {"-U__CUDA_ARCH_LIST__",
            "-D__CUDA_ARCH_LIST__=" + join(map_range(Archs, Spell), ","),
-           "-DSMEMLINT_CUDA_MAJOR=" + utostr(Version / 1000),
-           "-DSMEMLINT_CUDA_MINOR=" + utostr(Version % 1000 / 10)});
+           "-D__CUDACC_VER_MAJOR__=" + utostr(Version / 1000),
+           "-D__CUDACC_VER_BUILD__=0", "-D__CUDACC_EXTENDED_LAMBDA__",
+           "-D__CUDACC_RELAXED_CONSTEXPR__",
+           "-D__CUDACC_VER_MINOR__=" + utostr(Version % 1000 / 10)});
 }
 
 static void addLibraryFolders(Flags &To, StringRef ToolkitHeaders) {
@@ -76,7 +78,8 @@ static void addLibraryFolders(Flags &To, StringRef ToolkitHeaders) {
   }
   if (!ToolkitHeaders.empty())
     add(To, {"-isystem", (ToolkitHeaders + "/cccl").str()});
-  add(To, {"-idirafter", builtin("stand-in")});
+  add(To,
+      {"-idirafter", builtin("fallback"), "-idirafter", builtin("stand-in")});
 }
 
 /// Whether \p Folder belongs to a toolkit. The chosen toolkit is already on the
@@ -101,8 +104,10 @@ static void addFolder(Dialect &To, StringRef Option, StringRef Folder,
                       StringRef WorkingDirectory) {
   SmallString<128> Absolute(Folder);
   sys::path::make_absolute(WorkingDirectory, Absolute);
-  if (!isToolkitFolder(Absolute))
-    add(To.ProjectFlags, {Option.str(), Absolute.str().str()});
+  if (isToolkitFolder(Absolute))
+    return;
+  To.Folders.emplace_back(Absolute);
+  add(To.ProjectFlags, {Option.str(), To.Folders.back()});
 }
 
 static void addStandard(Dialect &To, StringRef Standard, Language Kind) {
@@ -145,6 +150,20 @@ static Error addProjectFlags(Dialect &To, const ParseRequest &Request,
   return Error::success();
 }
 
+Language namedLanguage(const ParseRequest &Request) {
+  StringRef Previous;
+  for (StringRef Flag : Request.Flags) {
+    if (Flag.starts_with("-xcu") ||
+        (Previous == "-x" && Flag.starts_with("cu")))
+      return Language::Cuda;
+    Previous = Flag;
+  }
+  StringRef Extension = sys::path::extension(Request.Path);
+  if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".C"}, Extension))
+    return Language::Cxx;
+  return Extension == ".c" ? Language::C : Language::Cuda;
+}
+
 Expected<Dialect> chooseDialect(const ParseRequest &Request, Language Kind) {
   std::string Headers = toolkitIncludeDirectory(Request.Toolkit);
   if (!Request.Toolkit.empty() && Headers.empty())
@@ -165,6 +184,8 @@ Expected<Dialect> chooseDialect(const ParseRequest &Request, Language Kind) {
                   Headers.empty() ? BuiltinVersion
                                   : toolkitVersion(Request.Toolkit));
   addLibraryFolders(Library, Headers);
+  if (Kind == Language::Cuda)
+    add(Result.ProjectFlags, {"-D__NVCC__"});
   if (Error Failure = addProjectFlags(Result, Request, Kind))
     return Failure;
   return Result;

@@ -15,6 +15,8 @@ struct Dialect {
   std::vector<std::string> LibraryFlags;
   /// What the file itself needs as well.
   std::vector<std::string> ProjectFlags;
+  /// The include folders among them, as absolute paths.
+  std::vector<std::string> Folders;
 };
 
 /// The architecture that \p Request is parsed for.
@@ -23,6 +25,9 @@ uint32_t parsedArch(const ParseRequest &Request);
 /// Whether defining \p Name changes what the toolkit's or the standard
 /// library's headers declare.
 bool configuresLibrary(llvm::StringRef Name);
+
+/// The language that the flags or the file's name give. Headers count as CUDA.
+Language namedLanguage(const ParseRequest &Request);
 
 llvm::Expected<Dialect> chooseDialect(const ParseRequest &Request,
                                       Language Kind);

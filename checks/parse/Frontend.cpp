@@ -1,50 +1,135 @@
 #include "checks/parse/Frontend.h"
 #include "checks/parse/BuiltinHeaders.h"
 #include "checks/parse/Compilation.h"
-#include "checks/parse/Dialect.h"
+#include "checks/parse/Layers.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace smemlint {
+namespace {
 
-Error runFrontend(const ParseRequest &Request,
-                  function_ref<void(ParsedFile &)> Use) {
-  auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  addBuiltinHeaders(*Memory);
-  for (const auto &[Path, Text] : Request.Overlay)
-    Memory->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
-  auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      vfs::createPhysicalFileSystem());
-  Files->pushOverlay(Memory);
-  std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
+/// One repair can uncover the need for another.
+constexpr unsigned MaxPasses = 3;
 
-  Expected<Dialect> Flags = chooseDialect(Request, Language::Cuda);
-  if (!Flags)
-    return Flags.takeError();
-  Compilation Job{(BuiltinRoot + "prelude/cuda.h").str(), Flags->LibraryFlags,
-                  Files};
-  std::string Key = clang::getClangFullVersion() +
-                    utostr(builtinHeadersHash()) + join(Job.Flags, "\n");
-  auto Header = loadOrCompile(Request.PrecompiledDirectory, Key,
-                              [&] { return precompile(Job); });
-  if (!Header)
-    return Header.takeError();
-  Job.Precompiled = (BuiltinRoot + "prelude.pch").str();
-  Memory->addFile(Job.Precompiled, 0,
-                  MemoryBuffer::getMemBuffer(Header->Bytes, "", false));
-  Job.Path = Request.Path;
-  append_range(Job.Flags, Flags->ProjectFlags);
-  return compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+/// A file always starts from precompiled headers, if only from ones in memory,
+/// so the state of the store cannot change what it means.
+class Frontend {
+public:
+  explicit Frontend(const ParseRequest &Request) : Request(Request) {
+    addBuiltinHeaders(*Memory);
+    for (const auto &[Path, Text] : Request.Overlay)
+      Memory->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
+    Files->pushOverlay(Memory);
+    // The folder may be gone, which matters only to a relative -include.
+    std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
+  }
+
+  Error run(function_ref<void(ParsedFile &)> Use) {
+    if (Error Failure = prepare())
+      return Failure;
+    Compilation Job{Request.Path, Flags.LibraryFlags, Files};
+    append_range(Job.Flags, Flags.ProjectFlags);
+    Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
+    for (unsigned Pass = 1;; ++Pass) {
+      Job.Precompiled = pathOfLayer(
+          Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
+      std::optional<Repairs> Wanted;
+      Error Failure =
+          compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+            if (Log.Wanted != Job.Applied && Pass < MaxPasses)
+              Wanted = Log.Wanted;
+            else
+              deliver(Context, Log, Use);
+          });
+      if (Failure || !Wanted)
+        return Failure;
+      Job.Applied = std::move(*Wanted);
+    }
+  }
+
+private:
+  Error prepare() {
+    Language Kind = namedLanguage(Request);
+    if (Error Failure = chooseDialect(Request, Kind).moveInto(Flags))
+      return Failure;
+    auto Survey = surveySource(*Files, Request.Path, Flags.Folders);
+    if (!Survey)
+      return Survey.takeError();
+    if (Kind == Language::Cxx && Survey->NeedsCuda) {
+      Kind = Language::Cuda;
+      Flags = cantFail(chooseDialect(Request, Kind));
+    }
+
+    if (Kind == Language::Cuda)
+      if (Error Failure = addLayer(NvccLayer, /*IsOptional=*/false))
+        return createStringError("cannot parse the CUDA and C++ headers: " +
+                                 toString(std::move(Failure)));
+    RequiredLayers = Layers.size();
+    for (StringRef Name : libraryLayers(*Survey, Kind))
+      if (Error Failure = addLayer(Name, /*IsOptional=*/true))
+        return Failure;
+    return Error::success();
+  }
+
+  /// The header that holds the first \p Count layers.
+  static std::string pathOfLayer(size_t Count) {
+    return Count ? (BuiltinRoot + Twine(Count) + ".pch").str() : "";
+  }
+
+  Error addLayer(StringRef Name, bool IsOptional) {
+    Compilation Job{(BuiltinRoot + "prelude/" + Name + ".h").str(),
+                    Flags.LibraryFlags, Files, pathOfLayer(Layers.size())};
+    std::string Key = join_items(
+        '\n', SMEMLINT_FRONTEND_HASH, clang::getClangFullVersion(), Name,
+        utostr(Layers.empty() ? 0 : Layers.back().Hash), join(Job.Flags, "\n"));
+    auto Layer = loadOrCompile(
+        Request.PrecompiledDirectory, Key, [&]() -> Expected<CompiledHeader> {
+          if (!IsOptional)
+            return precompile(Job);
+          // An empty entry saves trying again. The file then includes the
+          // library itself, and gets the errors.
+          return expectedToOptional(precompile(Job)).value_or(CompiledHeader());
+        });
+    if (!Layer || Layer->Bytes.empty())
+      return Layer.takeError();
+    Layers.push_back(std::move(*Layer));
+    Memory->addFile(
+        pathOfLayer(Layers.size()), 0,
+        MemoryBuffer::getMemBuffer(Layers.back().Bytes, "",
+                                   /*RequiresNullTerminator=*/false));
+    return Error::success();
+  }
+
+  void deliver(clang::ASTContext &Context, ParseLog &Log,
+               function_ref<void(ParsedFile &)> Use) const {
     Log.Dependencies.insert(Request.Path);
-    Log.Dependencies.insert(Header->Inputs.begin(), Header->Inputs.end());
+    for (const StoredHeader &Layer : Layers)
+      Log.Dependencies.insert(Layer.Inputs.begin(), Layer.Inputs.end());
     ParsedFile File{Context,
                     std::move(Log.Errors),
                     std::move(Log.Problems),
                     {Log.Dependencies.begin(), Log.Dependencies.end()}};
     Use(File);
-  });
+  }
+
+  const ParseRequest &Request;
+  IntrusiveRefCntPtr<vfs::InMemoryFileSystem> Memory =
+      makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  IntrusiveRefCntPtr<vfs::OverlayFileSystem> Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+          vfs::createPhysicalFileSystem());
+  Dialect Flags;
+  std::vector<StoredHeader> Layers;
+  size_t RequiredLayers = 0;
+};
+
+} // namespace
+
+Error runFrontend(const ParseRequest &Request,
+                  function_ref<void(ParsedFile &)> Use) {
+  return Frontend(Request).run(Use);
 }
 
 } // namespace smemlint

@@ -1,5 +1,6 @@
 #include "checks/parse/ProblemCollector.h"
 #include "checks/parse/BuiltinHeaders.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -23,28 +24,40 @@ std::string absolutePath(const FileManager &Files, const Twine &Path) {
   return std::string(Differs ? Result : Short);
 }
 
-SourceSpan spanOf(const SourceManager &Sources, SourceLocation Place) {
-  PresumedLoc Where = Sources.getPresumedLoc(Sources.getFileLoc(Place),
-                                             /*UseLineDirectives=*/false);
-  if (Where.isInvalid() || !Sources.getFileEntryRefForID(Where.getFileID()))
-    return {};
-  return {absolutePath(Sources.getFileManager(), Where.getFilename()),
-          Where.getLine(), Where.getColumn(), Where.getLine(),
-          Where.getColumn() + 1};
-}
-
-/// Errors that cost no part of the AST, in code that nvcc accepts.
+/// Errors in code that nvcc accepts, after which Clang builds the intended AST.
 bool isHarmless(unsigned Id) {
   switch (Id) {
-  case diag::err_ref_bad_target:
-  case diag::err_ref_bad_target_global_initializer:
-  case diag::err_capture_bad_target:
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_typename_missing:
   case diag::err_cuda_device_exceptions:
   case diag::err_cuda_vla:
   case diag::err_target_unsupported_type:
     return true;
   default:
     return false;
+  }
+}
+
+/// Whether a library's declaration or macro may have taken a project's name.
+bool mayBeNameClash(const Diagnostic &Info) {
+  switch (Info.getID()) {
+  case diag::err_ambiguous_reference:
+  case diag::err_conflicting_types:
+  case diag::err_different_language_linkage:
+  case diag::err_kern_call_not_global_function:
+  case diag::err_ovl_ambiguous_call:
+  case diag::err_ovl_ambiguous_oper_binary:
+  case diag::err_ovl_diff_return_type:
+  case diag::err_redefinition:
+  case diag::err_redefinition_different_kind:
+  case diag::err_redefinition_different_type:
+  case diag::err_redefinition_different_typedef:
+  case diag::err_redefinition_of_enumerator:
+  case diag::err_static_non_static:
+    return true;
+  default:
+    return Info.getLocation().isMacroID() &&
+           Info.getSourceManager().isInSystemMacro(Info.getLocation());
   }
 }
 
@@ -57,9 +70,7 @@ public:
                         const Diagnostic &Info) override {
     if (Level < DiagnosticsEngine::Error || isHarmless(Info.getID()))
       return;
-    if (Info.getID() == diag::err_cuda_device_kernel_launch_require_rdc)
-      Log.NeedsDeviceLaunches = true;
-
+    suggestRepair(Info);
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     RecoveredError Error{placesOf(Info), std::string(Message)};
@@ -68,6 +79,27 @@ public:
   }
 
 private:
+  void suggestRepair(const Diagnostic &Info) {
+    switch (Info.getID()) {
+    case diag::err_cuda_device_kernel_launch_require_rdc:
+    case diag::err_cuda_extern_shared:
+      Log.Wanted.RelocatableCode = true;
+      break;
+    case diag::err_shared_var_init:
+      disguiseSharedVariable(Info.getSourceManager(), Info.getLocation(),
+                             Log.Wanted);
+      break;
+    case diag::err_unknown_typename:
+      if (llvm::any_of(Log.Problems,
+                       std::mem_fn(&ParseProblem::IsAbsentHeader)))
+        defineDecoration(Info.getSourceManager(), Info.getLocation(),
+                         Log.Wanted);
+      break;
+    default:
+      Log.Wanted.WithoutLibraryLayers |= mayBeNameClash(Info);
+    }
+  }
+
   /// Clang's notes leave out a stack that it has shown before, so ask Sema.
   std::vector<SourceLocation> placesOf(const Diagnostic &Info) const {
     std::vector<SourceLocation> Places = {Info.getLocation()};
@@ -106,12 +138,18 @@ public:
                           SrcMgr::CharacteristicKind) override {
     if (File)
       depend(File->getName());
-    if (!File || File->getName().starts_with((BuiltinRoot + "stand-in").str()))
-      dependOnAbsence(Hash, Name, IsAngled);
-    if (!File)
-      Log.Problems.push_back(
-          {spanOf(PP.getSourceManager(), NameRange.getBegin()),
-           ("'" + Name + "' file not found").str(), /*IsAbsentHeader=*/true});
+    const SourceManager &Sources = PP.getSourceManager();
+    bool IsStandIn =
+        File && !Sources.isInSystemHeader(Hash) &&
+        File->getName().starts_with((BuiltinRoot + "stand-in/").str());
+    if (File && !IsStandIn)
+      return;
+    dependOnAbsence(Hash, Name, IsAngled);
+    Log.Problems.push_back({spanOf(Sources, NameRange.getBegin()),
+                            ("'" + Name + "' file not found" +
+                             (IsStandIn ? "; using built-in declarations" : ""))
+                                .str(),
+                            /*IsAbsentHeader=*/true});
   }
 
   void HasInclude(SourceLocation Place, StringRef Name, bool IsAngled,
@@ -151,7 +189,56 @@ private:
   ParseLog &Log;
 };
 
+class ArchTestLogger : public PPCallbacks {
+public:
+  ArchTestLogger(const SourceManager &Sources, ArchTests &Tests)
+      : Sources(Sources), Tests(Tests) {}
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    note(Name);
+  }
+  void Defined(const Token &Name, const MacroDefinition &,
+               SourceRange) override {
+    note(Name);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &) override {
+    note(Name);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &) override {
+    note(Name);
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!Tests.Places.empty() && Range.fullyContains(Tests.Places.back()))
+      Tests.Skipped.push_back(Range);
+  }
+
+private:
+  void note(const Token &Name) {
+    SourceLocation Place = Name.getLocation();
+    if (Name.getIdentifierInfo()->isStr("__CUDA_ARCH__") && Place.isFileID() &&
+        !Sources.isInSystemHeader(Place))
+      Tests.Places.push_back(Place);
+  }
+
+  const SourceManager &Sources;
+  ArchTests &Tests;
+};
+
 } // namespace
+
+SourceSpan spanOf(const SourceManager &Sources, SourceLocation Place) {
+  PresumedLoc Where = Sources.getPresumedLoc(Sources.getFileLoc(Place),
+                                             /*UseLineDirectives=*/false);
+  if (Where.isInvalid() || !Sources.getFileEntryRefForID(Where.getFileID()))
+    return {};
+  return {absolutePath(Sources.getFileManager(), Where.getFilename()),
+          Where.getLine(), Where.getColumn(), Where.getLine(),
+          Where.getColumn() + 1};
+}
 
 void logErrors(CompilerInstance &Compiler, ParseLog &Log) {
   Compiler.createDiagnostics(new ErrorLogger(Compiler, Log));
@@ -159,9 +246,11 @@ void logErrors(CompilerInstance &Compiler, ParseLog &Log) {
   Compiler.getDiagnostics().setFatalsAsError(true);
 }
 
-void logIncludes(CompilerInstance &Compiler, ParseLog &Log) {
+void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
+  PP.addPPCallbacks(
+      std::make_unique<ArchTestLogger>(PP.getSourceManager(), Log.Tests));
 }
 
 } // namespace smemlint

@@ -5,6 +5,7 @@
 
 #include "checks/lower/Lower.h"
 #include "checks/parse/Parse.h"
+#include "checks/parse/Repairs.h"
 #include <set>
 
 namespace clang {
@@ -18,16 +19,19 @@ struct ParseLog {
   std::vector<ParseProblem> Problems;
   /// The files read, and the places where absent ones were looked for.
   std::set<std::string> Dependencies;
-  /// Clang refused a launch from device code.
-  bool NeedsDeviceLaunches = false;
+  ArchTests Tests;
+  Repairs Wanted;
 };
+
+SourceSpan spanOf(const clang::SourceManager &Sources,
+                  clang::SourceLocation Place);
 
 /// Sends the diagnostics of \p Compiler to \p Log.
 void logErrors(clang::CompilerInstance &Compiler, ParseLog &Log);
 
-/// Logs what \p Compiler's preprocessor includes, and makes it go on past a
-/// header that is absent.
-void logIncludes(clang::CompilerInstance &Compiler, ParseLog &Log);
+/// Logs what \p Compiler's preprocessor includes and tests, and makes it go on
+/// past a header that is absent.
+void logPreprocessing(clang::CompilerInstance &Compiler, ParseLog &Log);
 
 } // namespace smemlint
 

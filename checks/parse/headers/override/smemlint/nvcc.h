@@ -2,13 +2,59 @@
 
 #pragma once
 
+#ifdef SMEMLINT_NO_TOOLKIT
+#include <smemlint/device.h>
+#else
 #include <__clang_cuda_runtime_wrapper.h>
+#endif
 
 #include <assert.h>
 #include <math.h>
 #include <new>
 #include <stdio.h>
 #include <time.h>
+#include <utility>
+
+// Clang knows the attribute only in HIP.
+#undef __managed__
+#define __managed__ __device__
+
+// Stands in for __shared__ on a variable with a constructor.
+#define __smemlint __attribute__((annotate("smemlint shared")))
+
+#define __nv_is_extended_device_lambda_closure_type(Type) false
+#define __nv_is_extended_host_device_lambda_closure_type(Type) false
+
+namespace __smemlint_detail {
+template <class T> struct Same {
+  using Type = T;
+};
+} // namespace __smemlint_detail
+
+// Loads and stores with a cache hint.
+#define SMEMLINT_LOAD(Name)                                                    \
+  template <class T> __device__ T Name(const T *p) { return *p; }
+#define SMEMLINT_STORE(Name)                                                   \
+  template <class T>                                                           \
+  __device__ void Name(T *p, typename __smemlint_detail::Same<T>::Type v) {    \
+    *p = v;                                                                    \
+  }
+SMEMLINT_LOAD(__ldca)
+SMEMLINT_LOAD(__ldcg)
+SMEMLINT_LOAD(__ldcs)
+SMEMLINT_LOAD(__ldcv)
+SMEMLINT_LOAD(__ldlu)
+SMEMLINT_STORE(__stcg)
+SMEMLINT_STORE(__stcs)
+SMEMLINT_STORE(__stwb)
+SMEMLINT_STORE(__stwt)
+#undef SMEMLINT_LOAD
+#undef SMEMLINT_STORE
+
+#if __CUDA_ARCH__ >= 900
+__device__ float2 atomicAdd(float2 *, float2);
+__device__ float4 atomicAdd(float4 *, float4);
+#endif
 
 // These are templates so that a project's own function is preferred, and is not
 // a redefinition.
@@ -30,3 +76,18 @@ SMEMLINT_MIXED_EXTREMES(long long, unsigned long long)
 SMEMLINT_MIXED_EXTREMES(float, double)
 #undef SMEMLINT_MIXED_EXTREMES
 #undef SMEMLINT_EXTREMES
+
+// nvcc's additions to the maths library also exist on the host.
+#define SMEMLINT_HOST_MATHS(Name)                                              \
+  template <class = void> __host__ double Name(double);                        \
+  template <class = void> __host__ float Name##f(float);
+SMEMLINT_HOST_MATHS(cospi)
+SMEMLINT_HOST_MATHS(erfcinv)
+SMEMLINT_HOST_MATHS(erfcx)
+SMEMLINT_HOST_MATHS(erfinv)
+SMEMLINT_HOST_MATHS(normcdf)
+SMEMLINT_HOST_MATHS(normcdfinv)
+SMEMLINT_HOST_MATHS(rcbrt)
+SMEMLINT_HOST_MATHS(rsqrt)
+SMEMLINT_HOST_MATHS(sinpi)
+#undef SMEMLINT_HOST_MATHS

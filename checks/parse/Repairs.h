@@ -1,0 +1,65 @@
+// What a parse has learnt that would make a second one more faithful to nvcc.
+
+#ifndef SMEMLINT_CHECKS_PARSE_REPAIRS_H
+#define SMEMLINT_CHECKS_PARSE_REPAIRS_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <map>
+#include <string>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace smemlint {
+
+struct Repairs {
+  /// Allow launches from device code, and `extern __shared__` of any type.
+  /// Clang then takes a launch in any lambda for a device launch, so this is
+  /// off until a file needs it.
+  bool RelocatableCode = false;
+  /// A name from a library that the file may not include is in the way.
+  bool WithoutLibraryLayers = false;
+  /// By file and offset, a word to write over one of the same length, so that
+  /// no location moves.
+  std::map<std::string, std::map<unsigned, llvm::StringRef>> Words;
+  /// Macros that an absent header must have defined, with their values.
+  std::map<std::string, std::string> Macros;
+
+  bool operator==(const Repairs &) const = default;
+  void overwrite(const clang::SourceManager &Sources,
+                 clang::SourceLocation Place, llvm::StringRef Word);
+};
+
+/// The preprocessor's uses of __CUDA_ARCH__ in the project's files.
+struct ArchTests {
+  std::vector<clang::SourceLocation> Places;
+  /// Each runs from a directive with such a use to the one that ends the skip.
+  std::vector<clang::SourceRange> Skipped;
+};
+
+/// Hides __CUDA_ARCH__ from host code, which nvcc compiles without it.
+void showHostCode(clang::ASTContext &Context, const ArchTests &Tests,
+                  Repairs &To);
+
+/// The kernels that \p Tests left out of the parse altogether.
+std::vector<clang::SourceLocation>
+kernelsOfOtherArchs(const clang::SourceManager &Sources,
+                    const ArchTests &Tests);
+
+/// nvcc ignores the constructor of a shared variable, where Clang rejects the
+/// variable. This makes the one named at \p Name an ordinary, marked local.
+void disguiseSharedVariable(const clang::SourceManager &Sources,
+                            clang::SourceLocation Name, Repairs &To);
+
+/// Makes the marked variables shared again.
+void restoreSharedVariables(clang::ASTContext &Context);
+
+/// Defines the unknown word at \p Place if it can only be a macro that stands
+/// before a declaration, as in `EXPORT void f()`.
+void defineDecoration(const clang::SourceManager &Sources,
+                      clang::SourceLocation Place, Repairs &To);
+
+} // namespace smemlint
+
+#endif

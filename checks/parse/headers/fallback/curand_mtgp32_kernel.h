@@ -1,0 +1,2 @@
+// Clang's CUDA wrapper includes this header, which a toolkit without cuRAND
+// does not have.

@@ -1,0 +1,3 @@
+// All of CUB, on which Thrust also stands.
+
+#include <cub/cub.cuh>

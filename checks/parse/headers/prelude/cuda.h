@@ -1,4 +1,0 @@
-// What nvcc declares before the first line of a CUDA file.
-
-#pragma once
-#include <smemlint/nvcc.h>

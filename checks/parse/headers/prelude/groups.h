@@ -1,0 +1,3 @@
+// Cooperative groups.
+
+#include <cooperative_groups.h>
