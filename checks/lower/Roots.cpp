@@ -1,0 +1,68 @@
+#include "checks/lower/Roots.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/ASTMatchers/ASTMatchFinder.h"
+
+using namespace clang;
+using namespace clang::ast_matchers;
+
+namespace smemlint::lowering {
+namespace {
+
+class Collector : public MatchFinder::MatchCallback {
+public:
+  explicit Collector(std::vector<const FunctionDecl *> &Found) : Found(Found) {}
+
+  void run(const MatchFinder::MatchResult &Result) override {
+    Found.push_back(Result.Nodes.getNodeAs<FunctionDecl>("function"));
+  }
+
+private:
+  std::vector<const FunctionDecl *> &Found;
+};
+
+} // namespace
+
+Roots findRoots(ASTContext &Context) {
+  // Walking the whole unit would load every precompiled toolkit declaration.
+  const SourceManager &SM = Context.getSourceManager();
+  std::vector<Decl *> Project;
+  for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+    if (D->getLocation().isValid() && !D->isImplicit() &&
+        !SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation())))
+      Project.push_back(D);
+
+  auto LaunchOrOptIn = callExpr(anyOf(
+      cudaKernelCallExpr(),
+      callee(functionDecl(hasAnyName(
+          "cudaFuncSetAttribute", "cudaLaunchKernel", "cudaLaunchKernelEx",
+          "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel",
+          "cudaGraphAddKernelNode", "cudaGraphExecKernelNodeSetParams")))));
+
+  Roots Found;
+  Collector Kernels(Found.Kernels), HostFunctions(Found.HostFunctions);
+  MatchFinder Finder;
+  Finder.addMatcher(
+      functionDecl(hasAttr(attr::CUDAGlobal),
+                   anyOf(isDefinition(), isTemplateInstantiation()))
+          .bind("function"),
+      &Kernels);
+  Finder.addMatcher(
+      functionDecl(isDefinition(), unless(isImplicit()), unless(isDefaulted()),
+                   unless(hasAttr(attr::CUDAGlobal)),
+                   unless(hasAttr(attr::CUDADevice)),
+                   anyOf(isExpansionInMainFile(), hasDescendant(LaunchOrOptIn)))
+          .bind("function"),
+      &HostFunctions);
+
+  std::vector<Decl *> Scope(Context.getTraversalScope().begin(),
+                            Context.getTraversalScope().end());
+  Context.setTraversalScope(Project);
+  Finder.matchAST(Context);
+  Context.setTraversalScope(Scope);
+  llvm::erase_if(Found.HostFunctions, [](const FunctionDecl *FD) {
+    return FD->isDependentContext() || isLambdaCallOperator(FD);
+  });
+  return Found;
+}
+
+} // namespace smemlint::lowering
