@@ -193,8 +193,10 @@ NodeId FunctionLowering::aggregate(const Place &To, const Expr *E) {
     return Unknown(
         unsupported(E, Type::Void, "code that is nested too deeply"));
   if (isa<RecoveryExpr, ParenListExpr>(E) || E->isTypeDependent() ||
-      !isAggregate(E->getType()))
-    return Unknown(broken(E));
+      !isAggregate(E->getType())) {
+    std::optional<NodeId> Shape = brokenDimensions(To, E);
+    return Shape ? *Shape : Unknown(broken(E));
+  }
   if (isa<StringLiteral>(E))
     return Unknown(Nothing);
   if (E->isGLValue() || isa<OpaqueValueExpr>(E))

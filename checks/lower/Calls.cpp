@@ -62,6 +62,23 @@ NodeId FunctionLowering::forwardTo(const FunctionDecl *Callee, NodeId Object) {
                 {.Loc = U.Sources.locate(Current->getLocation())});
 }
 
+bool takesNothing(const CXXRecordDecl *Class) {
+  if (!Class->isLambda() || Class->isGenericLambda() ||
+      Class->isDependentContext())
+    return false;
+  const CXXMethodDecl *Operator = Class->getLambdaCallOperator();
+  return Operator->isInstance() && Operator->param_empty() &&
+         !isAggregate(Operator->getReturnType());
+}
+
+NodeId FunctionLowering::invoke(const Expr *Closure) {
+  const CXXMethodDecl *Operator =
+      Closure->getType()->getAsCXXRecordDecl()->getLambdaCallOperator();
+  return B.node(Op::Call, U.typeOf(Operator->getReturnType()),
+                {functionAddress(Operator), address(Closure)},
+                {.Loc = loc(Closure)});
+}
+
 NodeId FunctionLowering::escapeLambda(const Expr *Arg) {
   const CXXRecordDecl *Closure =
       Arg->IgnoreUnlessSpelledInSource()->getType()->getAsCXXRecordDecl();

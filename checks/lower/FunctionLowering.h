@@ -99,6 +99,8 @@ public:
   NodeId object(const clang::Expr *E);
   /// Forgets what a callee that we cannot see may write through \p Arg.
   NodeId forgetPointee(const clang::Expr *Arg);
+  /// Calls \p Closure, whose class `takesNothing`.
+  NodeId invoke(const clang::Expr *Closure);
 
   UnitLowering &U;
   Builder B;
@@ -202,6 +204,8 @@ private:
   /// Stands in for \p E, which an error left without a meaning.
   NodeId broken(const clang::Expr *E);
   std::optional<NodeId> brokenGuard(const clang::Expr *E);
+  /// Builds a dim3 from sizes that an error left without a type.
+  std::optional<NodeId> brokenDimensions(const Place &To, const clang::Expr *E);
   std::optional<NodeId> brokenQuery(llvm::StringRef Text,
                                     clang::SourceRange Range);
   NodeId brokenDeclaration(const clang::VarDecl *VD,
@@ -239,6 +243,9 @@ private:
 
 /// \p E without the wrappers that mean nothing at run time.
 const clang::Expr *unwrap(const clang::Expr *E);
+
+/// Whether \p Class is a lambda's, with no parameters and no aggregate result.
+bool takesNothing(const clang::CXXRecordDecl *Class);
 
 /// The operand that \p E assigns, increments or decrements, or null.
 const clang::Expr *modifiedOperand(const clang::Expr *E);

@@ -60,7 +60,7 @@ std::optional<ir::InitialValue> UnitLowering::scalarValue(const APValue &Value,
   const auto *Base = Value.getLValueBase().dyn_cast<const ValueDecl *>();
   if (const auto *FD = dyn_cast_or_null<FunctionDecl>(Base)) {
     Result.Kind = Op::Function;
-    Result.Imm = function(FD);
+    Result.Imm = function(FD, sideOf(FD) == Side::Device);
     return Result;
   }
   const auto *VD = dyn_cast_or_null<VarDecl>(Base);

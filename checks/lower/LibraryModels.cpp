@@ -132,12 +132,9 @@ Modelled models::callOnce(ModelCall &C) {
     return std::nullopt;
   if (!Closure)
     return C.node(Op::Call, Type::Void, {C.arg(1)});
-  if (!Closure->isLambda() || Closure->isGenericLambda() ||
-      isAggregate(Closure->getLambdaCallOperator()->getReturnType()))
+  if (!takesNothing(Closure))
     return std::nullopt;
-  uint32_t Operator = C.F.U.function(Closure->getLambdaCallOperator());
-  return C.node(Op::Call, C.F.U.Unit.Functions[Operator].Result,
-                {C.B.node(Op::Function, Type::Ptr, {}, {Operator}), C.arg(1)});
+  return C.F.invoke(C.Args[1]);
 }
 
 /// make_float4 and the like: one number for each field.
@@ -165,6 +162,17 @@ static bool takesNumbers(const ModelCall &C, unsigned Count) {
 
 Modelled models::extreme(ModelCall &C) {
   auto Kind = static_cast<Op>(C.Variant);
+  if (const auto *List =
+          dyn_cast<CXXStdInitializerListExpr>(unwrap(C.Args[0]))) {
+    const auto *Items =
+        dyn_cast<InitListExpr>(List->getSubExpr()->IgnoreImplicit());
+    if (C.Args.size() > 1 || !Items || !C.Whole->getType()->isArithmeticType())
+      return std::nullopt;
+    NodeId Best = C.F.value(Items->getInit(0));
+    for (const Expr *Item : Items->inits().drop_front())
+      Best = C.B.binary(Kind, Best, C.F.value(Item));
+    return Best;
+  }
   if (!takesNumbers(C, 2))
     return std::nullopt;
   C.YieldsReferent = true;
@@ -242,7 +250,7 @@ static bool onlyComputes(const ModelCall &C) {
 }
 
 Modelled models::pureFunction(ModelCall &C) {
-  if (!onlyComputes(C))
+  if (C.Args.size() != C.Callee->getNumParams() || !onlyComputes(C))
     return std::nullopt;
   const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(C.Callee);
@@ -257,9 +265,8 @@ Modelled models::pureFunction(ModelCall &C) {
   SmallVector<NodeId> Inputs;
   SmallVector<Place> Outputs;
   // In `sum += x` the right side is read first.
-  for (auto [I, Param] : llvm::reverse(
-           llvm::to_vector(llvm::enumerate(C.Callee->parameters())))) {
-    QualType T = Param->getType();
+  for (unsigned I = C.Callee->getNumParams(); I-- > 0;) {
+    QualType T = C.Callee->getParamDecl(I)->getType();
     if (!allowsWriting(T) || T->isRValueReferenceType()) {
       Inputs.push_back(C.S.hold(C.bits(I)));
       continue;

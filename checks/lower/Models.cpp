@@ -163,7 +163,8 @@ NodeId ModelCall::yield(NodeId Bits) {
 
 void ModelCall::discardArgs(unsigned First) {
   for (const Expr *Arg : Args.drop_front(std::min<size_t>(First, Args.size())))
-    S.add(F.discard(Arg));
+    if (!isa<CXXDefaultArgExpr>(Arg))
+      S.add(F.discard(Arg));
 }
 
 NodeId ModelCall::node(Op Kind, Type Ty, ArrayRef<NodeId> Operands,

@@ -152,7 +152,8 @@ Place FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
     return referent(P);
   }
   if (const auto *FD = dyn_cast<FunctionDecl>(D))
-    return {Place::Memory, functionAddress(FD), T, Range};
+    return {Place::Memory, functionAddress(FD, sideOf(FD) == Side::Device), T,
+            Range};
   if (const auto *Binding = dyn_cast<BindingDecl>(D);
       Binding && Binding->getBinding())
     return place(Binding->getBinding());
@@ -244,15 +245,8 @@ Place FunctionLowering::place(const Expr *E) {
       return place(Opaque->getSourceExpr());
     return At(unsupported(E, Type::Ptr));
   }
-  if (isa<RecoveryExpr>(E) || E->isTypeDependent()) {
-    const auto *Recovery = dyn_cast<RecoveryExpr>(E);
-    if (Recovery && Recovery->subExpressions().size() == 1)
-      if (const auto *Ref =
-              dyn_cast<DeclRefExpr>(Recovery->subExpressions()[0]);
-          Ref && Ref->getSourceRange() == Range)
-        return variable(Ref->getDecl(), Ref);
+  if (isa<RecoveryExpr, ParenListExpr>(E) || E->isTypeDependent())
     return At(B.cast(Type::Ptr, broken(E)));
-  }
   if (E->isPRValue() && !T->isFunctionType()) {
     if (!isAggregate(T))
       return {Place::Value, value(E), T, Range};

@@ -62,11 +62,13 @@ bool isAssignment(tok::TokenKind Kind) {
 struct Survey {
   llvm::StringSet<> Named, Assigned, Passed;
   bool Calls = false, Stores = false, Syncs = false, Leaves = false,
-       Checks = false, Compares = false;
+       Checks = false, Compares = false, Indirects = false;
 
   explicit Survey(ArrayRef<Word> Words) {
     for (size_t I = 0; I < Words.size(); ++I) {
       Stores |= isAssignment(Words[I].Kind);
+      Indirects |= llvm::is_contained(
+          {tok::l_square, tok::star, tok::arrow, tok::period}, Words[I].Kind);
       Compares |= llvm::is_contained({tok::less, tok::lessequal, tok::greater,
                                       tok::greaterequal, tok::equalequal,
                                       tok::exclaimequal},
@@ -186,6 +188,7 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
   bool OnHost = Runs == Side::Host;
   Steps S(B);
   bool NamesNumber = false;
+  const llvm::StringSet<> Assigned = Uses.Assigned;
   for (const auto &[D, P] : Variables) {
     if (!D->getIdentifier() || !Uses.Named.contains(D->getName()))
       continue;
@@ -193,17 +196,20 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
     NamesNumber |= !D->isInvalidDecl() && P.Ty->isIntegerType();
     // Host code passes its sizes to every library; few of those change them.
     bool MayChange =
-        Uses.Assigned.contains(Name) ||
+        Assigned.contains(Name) ||
         (isAggregate(P.Ty.getNonReferenceType())
              ? Uses.Stores || Uses.Calls
              : Uses.Passed.contains(Name) && Uses.Calls &&
                    (OnHost ? awaitsValue(D) : !P.Ty->isPointerType()));
     if (MayChange)
       S.add(clobber(D, Reason, Range));
+    if (P.Kind == Place::Register && !P.Ty->isReferenceType())
+      Uses.Assigned.erase(Name);
   }
   if (!OnHost) {
     // The text may name a shared array of the file, or reach one by a call.
-    if (Uses.Calls || Uses.Stores)
+    if (Uses.Calls ||
+        (Uses.Stores && (Uses.Indirects || !Uses.Assigned.empty())))
       Effects |= ir::MayStoreAnywhere;
     if (Uses.Calls || Uses.Syncs)
       Effects |= ir::MayBeBarrier;
@@ -334,6 +340,31 @@ std::optional<NodeId> FunctionLowering::brokenGuard(const Expr *E) {
                   loc(Args[0]));
 }
 
+std::optional<NodeId> FunctionLowering::brokenDimensions(const Place &To,
+                                                         const Expr *E) {
+  if (className(To.Ty) != "dim3")
+    return std::nullopt;
+  SmallVector<const Expr *, 3> Axes;
+  if (isa<ParenListExpr, InitListExpr, CXXUnresolvedConstructExpr>(E))
+    for (const Stmt *Child : E->children())
+      Axes.push_back(cast<Expr>(Child));
+  else if (isa<BinaryOperator>(E) ||
+           (isa<RecoveryExpr>(E) &&
+            U.Sources.text(E->getSourceRange()).find_first_of("(,{") ==
+                StringRef::npos))
+    Axes.push_back(E);
+  if (Axes.empty() || llvm::any_of(Axes, [](const Expr *Axis) {
+        return isAggregate(Axis->getType());
+      }))
+    return std::nullopt;
+  Steps S(B);
+  for (size_t I = 0; I < 3; ++I)
+    S.add(store({Place::Memory, B.offset(To.Node, 4 * I),
+                 U.Context.UnsignedIntTy, To.Range},
+                I < Axes.size() ? value(Axes[I]) : B.u32(1)));
+  return S.finish();
+}
+
 NodeId FunctionLowering::broken(const Expr *E) {
   SourceRange Range = E->getSourceRange();
   if (std::optional<NodeId> Guard = brokenGuard(E))
@@ -347,19 +378,28 @@ NodeId FunctionLowering::broken(const Expr *E) {
     return load(variable(Ref->getDecl(), Ref));
   // `int n = broken` wraps the initialiser once more; so does a cast.
   if (Parts.size() == 1 && Parts[0]->isTypeDependent() &&
-      (Parts[0]->getSourceRange() == Range || isa<CastExpr, ParenListExpr>(E)))
+      (Parts[0]->getSourceRange() == Range || isa<CastExpr>(E)))
     return value(Parts[0]);
   StringRef Text = U.Sources.text(Range);
+  // Of a use of a broken variable, Clang may keep only the place.
+  for (const auto &[D, P] : llvm::reverse(Variables))
+    if (D->getIdentifier() && D->getName() == Text &&
+        !isAggregate(P.Ty.getNonReferenceType()))
+      return load(variable(D, E));
   if (std::optional<NodeId> Query = brokenQuery(Text, Range))
     return *Query;
 
   Steps S(B);
   for (const Expr *Part : Parts) {
     const Expr *Inner = unwrap(Part);
-    if (isa<LambdaExpr>(Inner))
+    const auto *Lambda = dyn_cast<LambdaExpr>(Inner);
+    if (Lambda && unresolvedCall(E).first.contains("DISPATCH") &&
+        takesNothing(Lambda->getLambdaClass()))
+      S.add(invoke(Lambda));
+    else if (Lambda)
       S.add(escapeLambda(Inner));
-    else if (!Inner->isTypeDependent() && !Inner->hasPlaceholderType() &&
-             !isa<InitListExpr, DeclRefExpr>(Inner))
+    else if (!isa<InitListExpr, ParenListExpr>(Inner) &&
+             !Inner->isTypeDependent() && !Inner->hasPlaceholderType())
       S.add(discard(Inner));
   }
   Type Ty = isAggregate(E->getType()) ? Type::Void : U.typeOf(E->getType());
@@ -375,6 +415,13 @@ NodeId FunctionLowering::broken(const Expr *E) {
 
 NodeId FunctionLowering::brokenDeclaration(const VarDecl *VD,
                                            SourceRange Statement) {
+  // To Clang, `unknown::function(x);` declares x.
+  StringRef Head = U.Sources.text({Statement.getBegin(), VD->getLocation()});
+  if (VD->getIdentifier() &&
+      Head.drop_back(std::min(Head.size(), VD->getName().size()))
+          .rtrim()
+          .ends_with("("))
+    return lostText(U.Sources.text(Statement), Type::Void, Statement);
   StringRef Text = U.Sources.text({VD->getLocation(), Statement.getEnd()});
   Text = Text.drop_while([](char C) { return !StringRef("=({").contains(C); });
   Text.consume_front("=");

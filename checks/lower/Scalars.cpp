@@ -25,6 +25,9 @@ const Expr *unwrap(const Expr *E) {
       E = Rewritten->getSemanticForm();
     else if (const auto *Constant = dyn_cast<ConstantExpr>(E))
       E = Constant->getSubExpr();
+    else if (const auto *Parens = dyn_cast<ParenListExpr>(E);
+             Parens && Parens->getNumExprs() == 1)
+      E = Parens->getExpr(0);
     else if (const auto *List = dyn_cast<InitListExpr>(E);
              List && List->isSemanticForm() && List->getNumInits() == 1 &&
              List->getInit(0) && List->isTransparent())
@@ -109,6 +112,8 @@ NodeId FunctionLowering::value(const Expr *E) {
       return *Folded;
   E = unwrap(E);
   Nesting Level(*this);
+  if (isa<ParenListExpr>(E))
+    return broken(E);
   if (Level.isTooDeep())
     return unsupported(E, U.typeOf(E->getType()),
                        "code that is nested too deeply");
@@ -155,6 +160,11 @@ NodeId FunctionLowering::scalar(const Expr *E) {
     // threadIdx.x is a property, read by a call of a static member.
     if (const Expr *Result = cast<PseudoObjectExpr>(E)->getResultExpr())
       return B.located(value(Result), loc(E));
+    break;
+  case Stmt::MemberExprClass:
+    if (const auto *Enumerator =
+            dyn_cast<EnumConstantDecl>(cast<MemberExpr>(E)->getMemberDecl()))
+      return B.constant(Ty, Enumerator->getInitVal().getExtValue());
     break;
   case Stmt::OpaqueValueExprClass:
     return load(place(E));

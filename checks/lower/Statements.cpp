@@ -397,6 +397,12 @@ NodeId FunctionLowering::declare(const VarDecl *VD, SourceRange Statement) {
   if (VD->hasGlobalStorage() || VD->hasAttr<CUDASharedAttr>())
     return VD->getType()->isReferenceType() ? Nothing : declareStatic(VD);
 
+  // A constexpr table is read in place, and not built again by every thread.
+  if (VD->isConstexpr() && isAggregate(VD->getType()) &&
+      !isa<DecompositionDecl>(VD) && U.sizeOf(VD->getType()) > 1)
+    if (uint32_t Index = U.global(VD); U.Unit.Globals[Index].HasInitial)
+      return Nothing;
+
   Steps S(B);
   Place P = allocate(VD);
   if (VD->getInit())

@@ -28,8 +28,8 @@ Side sideOf(const FunctionDecl *FD) {
 }
 
 bool isAggregate(QualType T) {
-  return T->isRecordType() || T->isArrayType() || T->isVectorType() ||
-         T->isAnyComplexType();
+  return !T.isNull() && (T->isRecordType() || T->isArrayType() ||
+                         T->isVectorType() || T->isAnyComplexType());
 }
 
 StringRef className(QualType T) {
