@@ -1,1 +1,1 @@
-smemlint_library(ir SOURCES Print.cpp)
+smemlint_library(ir SOURCES Print.cpp Serialize.cpp)
