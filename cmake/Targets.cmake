@@ -6,6 +6,8 @@ target_include_directories(smemlint_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(smemlint_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   -fno-semantic-interposition
+  # Clang blames callers of std::stable_sort for what libstdc++ 12 uses in it.
+  -Wno-deprecated-declarations
   $<$<BOOL:${SMEMLINT_WERROR}>:-Werror>)
 target_link_libraries(smemlint_options INTERFACE smemlint_llvm)
 

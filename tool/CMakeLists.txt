@@ -1,0 +1,16 @@
+add_compile_definitions(SMEMLINT_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(base)
+add_subdirectory(config)
+add_subdirectory(project)
+add_subdirectory(gate)
+add_subdirectory(output)
+add_subdirectory(pipeline)
+add_subdirectory(cli)
+
+if(TARGET smemlint_analysis AND TARGET smemlint_lower)
+  add_executable(smemlint Main.cpp)
+  target_link_libraries(smemlint PRIVATE smemlint_cli)
+  # The cache tells builds apart by this note.
+  target_link_options(smemlint PRIVATE LINKER:--build-id)
+endif()

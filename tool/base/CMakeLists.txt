@@ -1,0 +1,3 @@
+smemlint_library(base
+  SOURCES Failure.cpp Files.cpp InterruptGuard.cpp Json.cpp Paths.cpp
+          Process.cpp SourceFiles.cpp Workers.cpp)

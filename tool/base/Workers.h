@@ -1,0 +1,33 @@
+// Runs tasks in forked processes, so that a crash, a hang or a memory blow-up
+// costs one task only.
+
+#ifndef SMEMLINT_TOOL_BASE_WORKERS_H
+#define SMEMLINT_TOOL_BASE_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace smemlint {
+
+/// What one task may use. Both are far above what real files need.
+struct WorkerLimits {
+  uint64_t Seconds = 300;
+  uint64_t MemoryMiB = 4096;
+};
+
+struct WorkerTask {
+  /// Runs in the worker, and so cannot change the caller's memory.
+  std::function<llvm::Expected<std::string>()> Work;
+  /// Runs in the caller, with Work's result or the way in which it died.
+  std::function<void(llvm::Expected<std::string>)> Done;
+  WorkerLimits Limits;
+};
+
+/// Starts the tasks in order, \p Jobs at a time. Fails only when interrupted;
+/// no worker outlives the call, or this process.
+llvm::Error runInWorkers(llvm::ArrayRef<WorkerTask> Tasks, unsigned Jobs);
+
+} // namespace smemlint
+
+#endif

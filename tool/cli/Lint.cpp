@@ -1,0 +1,136 @@
+#include "checks/ir/Print.h"
+#include "checks/ir/Serialize.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "tool/cli/Commands.h"
+#include "tool/cli/LintArguments.h"
+#include "tool/cli/Terminal.h"
+#include "tool/output/Formats.h"
+#include "tool/output/Glyphs.h"
+#include "llvm/Config/llvm-config.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+struct OutputOptions {
+  Renderer Render = renderText;
+  std::string File, NewBaseline;
+  std::optional<bool> Colour;
+  bool Verbose = false, DumpIR = false, WantsVersion = false;
+};
+
+std::vector<Option> ownOptions(OutputOptions &Output) {
+  auto SetColour = [&](StringRef When) -> Error {
+    constexpr StringRef Choices[] = {"auto", "always", "never"};
+    if (!is_contained(Choices, When))
+      return unknownWord("choice", When, Choices);
+    Output.Colour =
+        When == "auto" ? std::nullopt : std::optional(When == "always");
+    return Error::success();
+  };
+  return {
+      {"--format", "FORMAT", "text (default), json, sarif, gitlab or github",
+       [&](StringRef Name) {
+         return findRenderer(Name).moveInto(Output.Render);
+       }},
+      textOption("-o", "FILE", "Write the report to FILE", Output.File),
+      textOption("--write-baseline", "FILE",
+                 "Record the current findings in FILE", Output.NewBaseline),
+      {"--color", "WHEN", "auto (default), always or never", SetColour},
+      switchOption("--verbose", "List all that was not analysed, and why",
+                   Output.Verbose),
+      switchOption("--dump-ir", "Print the lowered code instead of findings",
+                   Output.DumpIR),
+      switchOption("--version", "Show the version", Output.WantsVersion)};
+}
+
+Error emit(const OutputOptions &Output,
+           function_ref<void(raw_ostream &)> Write) {
+  bool ToFile = !Output.File.empty() && Output.File != "-";
+  std::string Text;
+  raw_string_ostream Buffer(Text);
+  raw_ostream &Out = ToFile ? static_cast<raw_ostream &>(Buffer) : outs();
+  Out.enable_colors(Output.Colour.value_or(!ToFile && outputWantsColour()));
+  Write(Out);
+  Out.flush();
+  return ToFile ? writeFile(Output.File, Text) : Error::success();
+}
+
+Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
+  Expected<Project> Whole = Run.load();
+  if (!Whole)
+    return Whole.takeError();
+  auto Units = Engine(Run.options().Work).parse(*Whole, {});
+  if (!Units)
+    return Units.takeError();
+
+  ExitCode Code = ExitCode::Clean;
+  std::string Here = workingDirectory();
+  Error Failed = emit(Output, [&](raw_ostream &Out) {
+    for (const ParsedUnit &Unit : *Units) {
+      for (const ParseProblem &Problem : Unit.Packed.Problems)
+        errs() << printable(describePlace(Problem.Where, Here) +
+                            ": warning: " + Problem.Message)
+               << '\n';
+      if (Unit.Failure.empty()) {
+        ir::print(cantFail(ir::deserialize<ir::Unit>(Unit.Packed.Bytes)), Out);
+        continue;
+      }
+      errs() << printable(displayPath(Here, Unit.Source.Request.Path) +
+                          ": error: " + Unit.Failure)
+             << '\n';
+      Code = ExitCode::Trouble;
+    }
+  });
+  if (Failed)
+    return Failed;
+  return Code;
+}
+
+Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
+  Expected<Report> Result = Run.run();
+  if (!Result)
+    return Result.takeError();
+  RenderContext Context = {workingDirectory(), Run.sources()};
+  if (!Output.NewBaseline.empty()) {
+    if (Error Failed =
+            Baseline::write(resolvePath(Context.Root, Output.NewBaseline),
+                            Result->Findings, Run.sources()))
+      return Failed;
+    Result->Hidden.Baseline = std::exchange(Result->Findings, {}).size();
+  }
+  if (Error Failed = emit(Output, [&](raw_ostream &Out) {
+        Output.Render(*Result, Context, Out);
+      }))
+    return Failed;
+  renderSummary(*Result, Context, errs(), Output.Verbose);
+  return Run.exitCode(*Result);
+}
+
+} // namespace
+
+Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
+  OutputOptions Output;
+  std::optional<LintOptions> Options;
+  if (Error Failed = parseLintArguments(Words, ownOptions(Output), Usage)
+                         .moveInto(Options))
+    return Failed;
+  if (Output.WantsVersion)
+    outs() << "smemlint " SMEMLINT_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
+  if (!Options || Output.WantsVersion)
+    return ExitCode::Clean;
+
+  if (!Output.NewBaseline.empty()) {
+    if (!Options->ChangedSince.empty())
+      return failure("--write-baseline needs every finding, so it cannot be "
+                     "used with --changed-since");
+    // The new baseline replaces the old one, whose findings it must keep.
+    Options->BaselineFile.clear();
+  }
+  Linter Run(std::move(*Options));
+  return Output.DumpIR ? dumpIR(Run, Output) : lint(Run, Output);
+}
+
+} // namespace smemlint

@@ -1,0 +1,294 @@
+#include "tool/config/CompilerFlags.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Files.h"
+#include "tool/base/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace path = llvm::sys::path;
+
+namespace smemlint {
+namespace {
+
+enum class Meaning : uint8_t {
+  Include,
+  SystemInclude,
+  QuoteInclude,
+  ForcedInclude,
+  Define,
+  Undefine,
+  Standard,
+  Arch,
+  Language,
+  Relocatable,
+  Toolkit,
+  OptionsFile,
+  HostFlags,
+  /// Its value may look like a flag, and is meant for another program.
+  Ignored
+};
+
+struct FlagWithValue {
+  Meaning Means;
+  /// Separated by blanks.
+  StringLiteral Spellings;
+};
+
+constexpr FlagWithValue FlagsWithValues[] = {
+    {Meaning::Ignored, "-o --output-file -MF -MT -MQ -ccbin --compiler-bindir "
+                       "-Xptxas --ptxas-options -Xlinker --linker-options "
+                       "-Xnvlink -Xfatbin -Xcudafe -Xcicc -Xclang -Xassembler "
+                       "-Xcuda-ptxas -mllvm -include-pch"},
+    {Meaning::Include, "-I --include-path --include-directory"},
+    {Meaning::SystemInclude, "-isystem --system-include -idirafter"},
+    {Meaning::QuoteInclude, "-iquote"},
+    {Meaning::ForcedInclude, "-include --pre-include"},
+    {Meaning::Define, "-D --define-macro"},
+    {Meaning::Undefine, "-U --undefine-macro"},
+    {Meaning::Standard, "-std --std"},
+    {Meaning::Arch, "-arch --gpu-architecture -code --gpu-code -gencode "
+                    "--generate-code --cuda-gpu-arch --offload-arch"},
+    {Meaning::Language, "-x --x"},
+    {Meaning::Relocatable, "-rdc --relocatable-device-code"},
+    {Meaning::Toolkit, "--cuda-path"},
+    {Meaning::OptionsFile, "-optf --options-file"},
+    {Meaning::HostFlags, "-Xcompiler --compiler-options"}};
+
+/// These may be joined to their value without an equals sign.
+constexpr StringLiteral JoinedFlags[] = {"-I",       "-D",      "-U",
+                                         "-isystem", "-iquote", "-x"};
+
+/// Response files may name each other, and so themselves.
+constexpr unsigned MostResponseFiles = 64;
+
+/// nvcc takes "a,b" as two values, except where the comma is quoted or escaped.
+/// Brackets protect it too, since in `-DF(a,b)=...` nothing else can be meant.
+std::vector<std::string> splitAtCommas(StringRef List) {
+  std::vector<std::string> Values(1);
+  bool InQuotes = false;
+  int Depth = 0;
+  for (size_t I = 0; I < List.size(); ++I) {
+    char C = List[I];
+    InQuotes ^= C == '"';
+    Depth += (C == '(' || C == '{') - (C == ')' || C == '}');
+    if (List.substr(I).starts_with("\\,"))
+      Values.back() += List[++I];
+    else if (C == ',' && !InQuotes && Depth == 0)
+      Values.emplace_back();
+    else
+      Values.back() += C;
+  }
+  return Values;
+}
+
+void addArch(std::vector<uint32_t> &Archs, uint32_t Arch) {
+  if (!is_contained(Archs, Arch))
+    Archs.insert(upper_bound(Archs, Arch, std::greater<>()), Arch);
+}
+
+class Translator {
+public:
+  explicit Translator(StringRef Folder) : Folder(Folder) {}
+
+  Error translate(ArrayRef<std::string> Words) {
+    while (!Words.empty())
+      if (Error Failed = takeFlag(Words))
+        return Failed;
+    return Error::success();
+  }
+
+  CompilerFlags Result;
+  /// What -Xcompiler passes on, still to be translated.
+  std::vector<std::string> HostWords;
+
+private:
+  Error takeFlag(ArrayRef<std::string> &Words) {
+    StringRef Word = Words.consume_front();
+    if (Word.consume_front("@"))
+      return readResponseFile(Word);
+    if (!Word.starts_with("-")) {
+      noteProgram(Word);
+      return Error::success();
+    }
+    if (is_contained({"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc"}, Word))
+      return apply(Meaning::Relocatable, "true");
+
+    for (const FlagWithValue &Flag : FlagsWithValues) {
+      for (StringRef Spelling : split(Flag.Spellings, ' ')) {
+        StringRef Value = Word;
+        if (!Value.consume_front(Spelling))
+          continue;
+        if (Value.empty() && Words.empty())
+          return failure("'" + Word + "' needs a value");
+        if (Value.empty())
+          return applyToList(Flag.Means, Words.consume_front());
+        if (Value.consume_front("=") || is_contained(JoinedFlags, Spelling))
+          return applyToList(Flag.Means, Value);
+      }
+    }
+    return Error::success();
+  }
+
+  /// Launchers, the compiler and the inputs are all just words.
+  void noteProgram(StringRef Word) {
+    if (path::stem(Word) != "nvcc" || path::extension(Word) == ".cu")
+      return;
+    IsNvcc = true;
+    if (path::is_absolute(Word))
+      Result.Toolkit = path::parent_path(path::parent_path(Word));
+  }
+
+  Error applyToList(Meaning Means, StringRef List) {
+    if (!IsNvcc && Means != Meaning::HostFlags)
+      return apply(Means, List);
+    for (const std::string &Value : splitAtCommas(List))
+      if (Error Failed = apply(Means, Value))
+        return Failed;
+    return Error::success();
+  }
+
+  Error apply(Meaning Means, StringRef Value) {
+    if (Value.empty())
+      return Error::success();
+    switch (Means) {
+    case Meaning::Include:
+      addIncludeFolder(resolvePath(Folder, Value));
+      break;
+    case Meaning::SystemInclude:
+      add("-isystem", resolvePath(Folder, Value));
+      break;
+    case Meaning::QuoteInclude:
+      add("-iquote", resolvePath(Folder, Value));
+      break;
+    case Meaning::ForcedInclude: {
+      // A name that is not here is looked for along the include path.
+      std::string File = resolvePath(Folder, Value);
+      add("-include", sys::fs::exists(File) ? File : Value.str());
+      break;
+    }
+    case Meaning::Define:
+      // Bear also records nvcc's own steps, which define the compiler's macros.
+      if (!Value.starts_with("__CUDA_ARCH") && !Value.starts_with("__CUDACC") &&
+          !Value.starts_with("__NVCC"))
+        Result.Flags.push_back(("-D" + Value).str());
+      break;
+    case Meaning::Undefine:
+      Result.Flags.push_back(("-U" + Value).str());
+      break;
+    case Meaning::Standard:
+      if (Value.contains("++"))
+        Result.Flags.push_back(("-std=" + Value).str());
+      break;
+    case Meaning::Arch:
+      addArchs(Value);
+      break;
+    case Meaning::Language:
+      if (Value == "cu" || Value == "cuda")
+        Result.Flags.emplace_back("-xcuda");
+      break;
+    case Meaning::Relocatable:
+      if (Value == "true" && !is_contained(Result.Flags, "-fgpu-rdc"))
+        Result.Flags.emplace_back("-fgpu-rdc");
+      break;
+    case Meaning::Toolkit:
+      Result.Toolkit = resolvePath(Folder, Value);
+      break;
+    case Meaning::OptionsFile:
+      return readResponseFile(Value);
+    case Meaning::HostFlags:
+      // The value of a host flag may come in the next -Xcompiler.
+      append_range(HostWords, splitCommand(Value));
+      break;
+    case Meaning::Ignored:
+      break;
+    }
+    return Error::success();
+  }
+
+  void add(StringRef Flag, std::string Value) {
+    Result.Flags.push_back(Flag.str());
+    Result.Flags.push_back(std::move(Value));
+  }
+
+  /// The toolkit's headers are library code however the build names them.
+  void addIncludeFolder(const std::string &Path) {
+    if (sys::fs::exists(Path + "/crt/host_defines.h") ||
+        sys::fs::exists(Path + "/../crt/host_defines.h"))
+      add("-isystem", Path);
+    else
+      Result.Flags.push_back("-I" + Path);
+  }
+
+  /// Finds each sm_NN and compute_NN, as in "arch=compute_80,code=[sm_80]".
+  void addArchs(StringRef Value) {
+    for (StringRef Prefix : {"sm_", "compute_"}) {
+      for (StringRef Rest = Value; Rest.contains(Prefix);) {
+        Rest = Rest.split(Prefix).second;
+        uint32_t Arch = 0;
+        if (!Rest.consumeInteger(10, Arch))
+          addArch(Result.Archs, Arch);
+      }
+    }
+  }
+
+  Error readResponseFile(StringRef Name) {
+    if (++ResponseFiles > MostResponseFiles)
+      return failure("response file '" + Name + "' includes itself");
+    Expected<std::string> Text = readFile(joinPath(Folder, Name));
+    return Text ? translate(splitCommand(*Text)) : Text.takeError();
+  }
+
+  StringRef Folder;
+  unsigned ResponseFiles = 0;
+  bool IsNvcc = false;
+};
+
+} // namespace
+
+void CompilerFlags::append(const CompilerFlags &Later) {
+  append_range(Flags, Later.Flags);
+  if (!Later.Archs.empty())
+    Archs = Later.Archs;
+  if (!Later.Toolkit.empty())
+    Toolkit = Later.Toolkit;
+}
+
+Expected<CompilerFlags> translateFlags(ArrayRef<std::string> Words,
+                                       StringRef Folder) {
+  Translator Main(Folder), Host(Folder);
+  if (Error Failed = Main.translate(Words))
+    return Failed;
+  if (Error Failed = Host.translate(Main.HostWords))
+    return Failed;
+  append_range(Main.Result.Flags, Host.Result.Flags);
+  return std::move(Main.Result);
+}
+
+// LLVM's GNU tokenizer drops every backslash, which a shell keeps in quotes.
+std::vector<std::string> splitCommand(StringRef Command) {
+  std::vector<std::string> Words;
+  bool InWord = false;
+  char Quote = 0;
+  for (size_t I = 0; I < Command.size(); ++I) {
+    char C = Command[I];
+    if (!Quote && isSpace(C)) {
+      InWord = false;
+      continue;
+    }
+    if (!std::exchange(InWord, true))
+      Words.emplace_back();
+    bool Escapes = C == '\\' && I + 1 < Command.size() && Quote != '\'' &&
+                   (!Quote || StringRef("\"\\$`").contains(Command[I + 1]));
+    if (Escapes)
+      Words.back() += Command[++I];
+    else if (Quote ? C == Quote : C == '"' || C == '\'')
+      Quote = Quote ? '\0' : C;
+    else
+      Words.back() += C;
+  }
+  return Words;
+}
+
+} // namespace smemlint

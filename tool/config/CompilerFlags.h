@@ -1,0 +1,37 @@
+// Translates the flags of nvcc, Clang and GCC into the few that a parse needs.
+
+#ifndef SMEMLINT_TOOL_CONFIG_COMPILERFLAGS_H
+#define SMEMLINT_TOOL_CONFIG_COMPILERFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace smemlint {
+
+struct CompilerFlags {
+  /// In Clang's spelling with absolute paths. -I, -D, -U, -x and -std= are
+  /// joined to their value; -isystem, -iquote and -include come before it.
+  std::vector<std::string> Flags;
+  /// 90 for sm_90; newest first.
+  std::vector<uint32_t> Archs;
+  /// Where the command has its toolkit; not checked.
+  std::string Toolkit;
+
+  /// Adds flags that come later on the command line.
+  void append(const CompilerFlags &Later);
+};
+
+/// Keeps only flags that are known to be harmless, so that nothing which
+/// \p Words name is ever run or loaded. Relative paths start at \p Folder.
+/// Fails if a response file cannot be read.
+llvm::Expected<CompilerFlags> translateFlags(llvm::ArrayRef<std::string> Words,
+                                             llvm::StringRef Folder);
+
+/// Splits at blanks as a shell does, without expanding anything.
+std::vector<std::string> splitCommand(llvm::StringRef Command);
+
+} // namespace smemlint
+
+#endif

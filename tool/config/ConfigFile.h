@@ -1,0 +1,26 @@
+// The contents of one .smemlint.yaml.
+
+#ifndef SMEMLINT_TOOL_CONFIG_CONFIGFILE_H
+#define SMEMLINT_TOOL_CONFIG_CONFIGFILE_H
+
+#include "tool/config/Settings.h"
+
+namespace smemlint {
+
+constexpr llvm::StringLiteral ConfigFileName = ".smemlint.yaml";
+
+struct ConfigFile {
+  Settings Values;
+  /// Globs for paths relative to the file's folder.
+  std::vector<std::string> Excludes;
+
+  bool excludes(llvm::StringRef RelativePath) const;
+};
+
+/// \p Path is absolute. Errors name the line and column.
+llvm::Expected<ConfigFile> parseConfigFile(llvm::StringRef Text,
+                                           llvm::StringRef Path);
+
+} // namespace smemlint
+
+#endif

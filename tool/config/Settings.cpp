@@ -1,0 +1,164 @@
+#include "tool/config/Settings.h"
+#include "checks/analysis/ArchLimits.h"
+#include "checks/finding/CheckInfo.h"
+#include "tool/base/Failure.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+SmallVector<StringRef> splitList(StringRef List) {
+  SmallVector<StringRef> Items;
+  SplitString(List, Items, ", \t\r\n");
+  return Items;
+}
+
+Error unknownArch(StringRef Name) {
+  std::vector<std::string> Known;
+  for (const ArchLimits &Limits : knownArchs())
+    Known.push_back("sm_" + std::to_string(Limits.Arch));
+  return failure("unknown architecture '" + Name + "'; expected one of " +
+                 join(Known, ", "));
+}
+
+std::optional<Assumption> parseAssumption(StringRef Text) {
+  constexpr std::pair<StringLiteral, ir::Op> Relations[] = {
+      {"==", ir::Op::Eq}, {"!=", ir::Op::Ne}, {"<=", ir::Op::Le},
+      {">=", ir::Op::Ge}, {"<", ir::Op::Lt},  {">", ir::Op::Gt}};
+  Assumption Fact;
+  Text = Text.trim();
+  Fact.Name = Text.take_while(
+      [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
+  if (Fact.Name.empty() || isDigit(Fact.Name.front()))
+    return std::nullopt;
+  Text = Text.drop_front(Fact.Name.size()).ltrim();
+  if (Text.consume_front("%")) {
+    Text = Text.ltrim();
+    if (Text.consumeInteger(0, Fact.Modulus) || Fact.Modulus <= 0)
+      return std::nullopt;
+    Text = Text.ltrim();
+  }
+  for (auto [Spelling, Relation] : Relations) {
+    Fact.Relation = Relation;
+    if (Text.starts_with(Spelling) &&
+        !Text.drop_front(Spelling.size()).ltrim().getAsInteger(0, Fact.Value))
+      return Fact;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::vector<Check> matchChecks(StringRef Glob) {
+  std::vector<Check> Matches;
+  if (auto Pattern = expectedToOptional(GlobPattern::create(Glob)))
+    for (Check Id : AllChecks)
+      if (Pattern->match(checkName(Id)))
+        Matches.push_back(Id);
+  return Matches;
+}
+
+Expected<Check> parseCheck(StringRef Name) {
+  if (std::optional<Check> Id = findCheck(Name))
+    return *Id;
+  return unknownWord("check", Name, to_vector(map_range(AllChecks, checkName)));
+}
+
+Error Settings::addChecks(StringRef Globs) {
+  for (StringRef Glob : splitList(Globs)) {
+    bool Enable = !Glob.consume_front("-");
+    std::vector<Check> Matches = matchChecks(Glob);
+    if (Matches.empty())
+      return parseCheck(Glob).takeError();
+    for (Check Id : Matches)
+      Switches[Id] = Enable;
+  }
+  return Error::success();
+}
+
+Error Settings::addArchs(StringRef List) {
+  if (splitList(List).empty())
+    return unknownArch(List);
+  for (StringRef Name : splitList(List)) {
+    StringRef Rest = Name;
+    if (!Rest.consume_front("sm_"))
+      Rest.consume_front("compute_");
+    uint32_t Arch = 0;
+    if (Rest.consumeInteger(10, Arch) || !findArch(Arch) ||
+        !is_contained({"", "a", "f"}, Rest))
+      return unknownArch(Name);
+    if (!is_contained(Archs, Arch))
+      Archs.push_back(Arch);
+  }
+  return Error::success();
+}
+
+Error Settings::addAssumption(StringRef Text) {
+  std::optional<Assumption> Fact = parseAssumption(Text);
+  if (!Fact)
+    return failure("cannot understand '" + Text +
+                   "'; write an assumption like 'n <= 256' or 'n % 32 == 0'");
+  Assumptions.push_back(std::move(*Fact));
+  return Error::success();
+}
+
+Error Settings::setAssumedBlock(StringRef Shape) {
+  SmallVector<StringRef> Parts;
+  SplitString(Shape, Parts, "x, ");
+  Dim3 Block;
+  uint32_t *Axes[] = {&Block.X, &Block.Y, &Block.Z};
+  bool IsValid = !Parts.empty() && Parts.size() <= std::size(Axes);
+  for (auto [Part, Axis] : zip(Parts, Axes))
+    IsValid &= !Part.getAsInteger(10, *Axis) && *Axis <= MaxBlockThreads;
+  if (!IsValid || Block.count() == 0 || Block.count() > MaxBlockThreads)
+    return failure("'" + Shape + "' is not a block of 1 to " +
+                   Twine(MaxBlockThreads) +
+                   " threads; write one like '256' or '16x16'");
+  AssumedBlock = Block;
+  return Error::success();
+}
+
+Error Settings::setFailOn(StringRef Level) {
+  constexpr StringRef Names[] = {"note", "warning", "error", "never"};
+  const StringRef *Found = find(Names, Level);
+  if (Found == std::end(Names))
+    return unknownWord("severity", Level, Names);
+  FailOn = static_cast<FailLevel>(Found - Names);
+  return Error::success();
+}
+
+void Settings::overrideWith(const Settings &Stronger) {
+  for (auto [Id, Enable] : Stronger.Switches)
+    Switches[Id] = Enable;
+  for (auto [Id, Level] : Stronger.Severities)
+    Severities[Id] = Level;
+  if (!Stronger.Archs.empty())
+    Archs = Stronger.Archs;
+  Compiler.append(Stronger.Compiler);
+  append_range(Assumptions, Stronger.Assumptions);
+  auto Take = [&](auto Field) {
+    if (Stronger.*Field)
+      this->*Field = Stronger.*Field;
+  };
+  Take(&Settings::AssumedBlock);
+  Take(&Settings::Possible);
+  Take(&Settings::FailOnUnanalysed);
+  Take(&Settings::FailOn);
+}
+
+bool Settings::isEnabled(Check Id) const {
+  auto Found = Switches.find(Id);
+  // A check whose findings are only notes is advice, and is off until asked
+  // for.
+  return Found != Switches.end() ? Found->second
+                                 : defaultSeverity(Id) != Severity::Note;
+}
+
+bool Settings::fails(Severity Level) const {
+  return static_cast<FailLevel>(Level) >= FailOn.value_or(FailLevel::Note);
+}
+
+} // namespace smemlint

@@ -1,0 +1,98 @@
+#include "tool/gate/Baseline.h"
+#include "checks/finding/CheckInfo.h"
+#include "tool/base/Digest.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Files.h"
+#include "tool/base/Json.h"
+#include "tool/base/Paths.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using llvm::sys::path::parent_path;
+
+namespace smemlint {
+
+/// Changes with the layout, and with what goes into a fingerprint.
+constexpr int64_t BaselineVersion = 1;
+
+std::string fingerprint(const Finding &Found, StringRef Root,
+                        SourceFiles &Sources) {
+  StringRef Line = Sources.line(Found.Where.File, Found.Where.Line);
+  std::string Code = Line.split("//").first.str();
+  erase_if(Code, isSpace);
+  // Which instantiation serves as the witness may change with any launch.
+  StringRef Kernel = StringRef(Found.Evidence.Kernel).split('<').first;
+  return digest(join_items('\n', checkName(Found.Id),
+                           relativePath(Root, Found.Where.File), Kernel, Code));
+}
+
+std::vector<std::string> uniqueFingerprints(ArrayRef<Finding> Findings,
+                                            StringRef Root,
+                                            SourceFiles &Sources) {
+  StringMap<unsigned> Seen;
+  std::vector<std::string> Prints;
+  for (const Finding &Found : Findings) {
+    std::string Print = fingerprint(Found, Root, Sources);
+    Prints.push_back(Print + ":" + utostr(++Seen[Print]));
+  }
+  return Prints;
+}
+
+Expected<Baseline> Baseline::load(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<Baseline> Known = parse(*Text, Path);
+  if (!Known)
+    return failureAt(displayPath(workingDirectory(), Path), Known.takeError());
+  return Known;
+}
+
+Expected<Baseline> Baseline::parse(StringRef Text, StringRef Path) {
+  Expected<json::Value> Document = parseJson(Text);
+  if (!Document)
+    return Document.takeError();
+  const json::Object *Top = Document->getAsObject();
+  auto Version = Top ? Top->getInteger("baselineVersion") : std::nullopt;
+  if (Version && *Version != BaselineVersion)
+    return failure("baseline version " + Twine(*Version) +
+                   " is not supported; write it again with --write-baseline");
+  if (!Version || !Top->getArray("findings"))
+    return failure("not a baseline; write one with --write-baseline");
+
+  Baseline Known;
+  Known.Root = parent_path(Path);
+  for (auto [Position, Value] : enumerate(*Top->getArray("findings"))) {
+    const json::Object *Entry = Value.getAsObject();
+    auto Print = Entry ? Entry->getString("fingerprint") : std::nullopt;
+    if (!Print)
+      return failure("finding " + Twine(Position + 1) + " has no fingerprint");
+    ++Known.Counts[*Print];
+  }
+  return Known;
+}
+
+Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
+                      SourceFiles &Sources) {
+  StringRef Root = parent_path(Path);
+  json::Array Entries;
+  for (const Finding &Found : Findings)
+    Entries.push_back(
+        json::Object{{"check", checkName(Found.Id)},
+                     {"file", validUtf8(relativePath(Root, Found.Where.File))},
+                     {"fingerprint", fingerprint(Found, Root, Sources)},
+                     {"message", validUtf8(Found.Message)}});
+  return writeFile(Path,
+                   printJson(json::Object{{"baselineVersion", BaselineVersion},
+                                          {"findings", std::move(Entries)}}));
+}
+
+void Baseline::apply(Report &Whole, SourceFiles &Sources) const {
+  StringMap<size_t> Left = Counts;
+  Whole.Hidden.Baseline += std::erase_if(Whole.Findings, [&](const Finding &F) {
+    size_t &Count = Left[fingerprint(F, Root, Sources)];
+    return Count > 0 && Count-- > 0;
+  });
+}
+
+} // namespace smemlint

@@ -1,0 +1,3 @@
+smemlint_library(gate
+  SOURCES Baseline.cpp Changes.cpp Filter.cpp NoLint.cpp
+  LINK smemlint_config)

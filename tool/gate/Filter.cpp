@@ -1,0 +1,68 @@
+#include "tool/gate/Filter.h"
+#include "tool/gate/NoLint.h"
+
+using namespace llvm;
+
+namespace smemlint {
+
+void filterReport(Report &Whole, Configuration &Config,
+                  const std::set<std::string> &Borrowed, SourceFiles &Sources) {
+  auto IsUnwanted = [&](const SourceSpan &Where) {
+    return Borrowed.count(Where.File) || Config.isExcluded(Where.File);
+  };
+  NoLintComments Comments(Sources);
+  auto IsShown = [&](const Finding &Found, const Settings &Values) {
+    bool IsBorrowed =
+        Borrowed.count(Found.Where.File) &&
+        all_of(Found.Notes, [&](const Note &Each) {
+          return Each.Where.File.empty() || IsUnwanted(Each.Where);
+        });
+    if (IsBorrowed || Config.isExcluded(Found.Where.File) ||
+        !Values.isEnabled(Found.Id))
+      return false;
+    bool IsHeldBack = Found.IsPossible && !Values.Possible.value_or(false);
+    if (Comments.suppress(Found)) {
+      Whole.Hidden.NoLint += !IsHeldBack;
+      return false;
+    }
+    Whole.Hidden.Possible += IsHeldBack;
+    return !IsHeldBack;
+  };
+
+  for (Finding &Found : std::exchange(Whole.Findings, {})) {
+    const Settings &Values = Config.settingsFor(Found.Where.File);
+    if (!IsShown(Found, Values))
+      continue;
+    auto Level = Values.Severities.find(Found.Id);
+    if (Level != Values.Severities.end() && !Found.IsPossible)
+      Found.Level = Level->second;
+    Whole.Findings.push_back(std::move(Found));
+  }
+  erase_if(Whole.Kernels, [&](const KernelCoverage &Kernel) {
+    return IsUnwanted(Kernel.Where);
+  });
+  erase_if(Whole.Launches, [&](const LaunchSummary &Summary) {
+    return IsUnwanted(Summary.Launch.KernelDefinition) &&
+           IsUnwanted(Summary.Launch.Launch);
+  });
+  append_range(Whole.Warnings, Comments.unmatched());
+}
+
+ExitCode judge(const Report &Whole, Configuration &Config) {
+  auto IsStrict = [&](StringRef File) {
+    return Config.settingsFor(File).FailOnUnanalysed.value_or(false);
+  };
+  for (const FileReport &File : Whole.Files)
+    if (!File.Failure.empty() ||
+        (!File.Problems.empty() && IsStrict(File.Path)))
+      return ExitCode::Trouble;
+  for (const KernelCoverage &Kernel : Whole.Kernels)
+    if (Kernel.Extent != Coverage::Full && IsStrict(Kernel.Where.File))
+      return ExitCode::Trouble;
+  for (const Finding &Found : Whole.Findings)
+    if (Config.settingsFor(Found.Where.File).fails(Found.Level))
+      return ExitCode::Findings;
+  return ExitCode::Clean;
+}
+
+} // namespace smemlint

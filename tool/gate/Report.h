@@ -1,0 +1,36 @@
+// What a run found: the one record that every output format renders.
+
+#ifndef SMEMLINT_TOOL_GATE_REPORT_H
+#define SMEMLINT_TOOL_GATE_REPORT_H
+
+#include "checks/analysis/Analysis.h"
+#include "checks/parse/Parse.h"
+
+namespace smemlint {
+
+struct FileReport {
+  std::string Path;
+  /// Why none of it was analysed; empty if it was.
+  std::string Failure;
+  /// What the parse went on past.
+  std::vector<ParseProblem> Problems;
+  /// No toolkit's headers were used.
+  bool UsedBuiltins = false;
+};
+
+/// How many findings were left out of a report, by cause.
+struct HiddenFindings {
+  size_t Possible = 0, NoLint = 0, Baseline = 0;
+};
+
+/// Each list is sorted by place.
+struct Report : AnalysisResult {
+  std::vector<FileReport> Files;
+  HiddenFindings Hidden;
+  /// Remarks on the run itself, such as a NOLINTBEGIN that never ends.
+  std::vector<Note> Warnings;
+};
+
+} // namespace smemlint
+
+#endif

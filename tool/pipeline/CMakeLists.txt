@@ -1,0 +1,8 @@
+smemlint_library(store
+  SOURCES Cache.cpp ParseCache.cpp ParsedUnit.cpp
+  LINK smemlint_base smemlint_ir)
+
+smemlint_library(pipeline
+  SOURCES Engine.cpp Linter.cpp
+  LINK smemlint_store smemlint_project smemlint_gate smemlint_parse
+       smemlint_analysis)

@@ -1,0 +1,56 @@
+// Parses and analyses a project in worker processes, through the cache.
+
+#ifndef SMEMLINT_TOOL_PIPELINE_ENGINE_H
+#define SMEMLINT_TOOL_PIPELINE_ENGINE_H
+
+#include "tool/base/Files.h"
+#include "tool/base/InterruptGuard.h"
+#include "tool/base/Workers.h"
+#include "tool/gate/Report.h"
+#include "tool/pipeline/Cache.h"
+#include "tool/pipeline/ParsedUnit.h"
+
+namespace smemlint {
+
+struct EngineOptions {
+  unsigned Jobs = 1;
+  /// For one file; a program of several gets more.
+  WorkerLimits Limits;
+  /// Empty to keep nothing between runs.
+  std::string CacheFolder;
+  /// Told of work that the cache could not save. May be called in a worker.
+  std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)>
+      Progress;
+};
+
+/// Ctrl-C makes the current call fail, and takes effect when the engine ends.
+/// One engine may serve several passes, which then share precompiled headers.
+class Engine {
+public:
+  explicit Engine(EngineOptions Options);
+
+  /// Sorted by path. A file that cannot be parsed has a Failure.
+  llvm::Expected<std::vector<ParsedUnit>>
+  parse(const Project &Whole, const SourceFiles::Overlay &Unsaved);
+
+  /// Every finding, before any filter. If the analysis of a program dies, each
+  /// of its files has a Failure.
+  llvm::Expected<Report> analyze(llvm::ArrayRef<ParsedUnit> Units);
+
+private:
+  llvm::Error parseInto(std::vector<ParsedUnit> &Parsed,
+                        llvm::ArrayRef<SourceUnit> Sources,
+                        const SourceFiles::Overlay &Unsaved);
+  void progress(llvm::StringRef Stage, size_t Done, size_t Total) const;
+
+  /// First, so that it ends after the temporary folder is gone.
+  InterruptGuard Guard;
+  EngineOptions Options;
+  Cache Results;
+  std::optional<TemporaryFolder> Scratch;
+  std::string PrecompiledFolder;
+};
+
+} // namespace smemlint
+
+#endif

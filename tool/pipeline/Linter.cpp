@@ -1,0 +1,57 @@
+#include "tool/pipeline/Linter.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "tool/gate/Changes.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace smemlint {
+
+Expected<Project> Linter::load() {
+  std::string Here = workingDirectory();
+  // Read first, so that a broken one does not cost a whole run.
+  if (!Options.BaselineFile.empty())
+    if (Error Failed = Baseline::load(resolvePath(Here, Options.BaselineFile))
+                           .moveInto(Known))
+      return Failed;
+
+  ProjectOptions Inputs = Options.Inputs;
+  if (!Options.ChangedSince.empty()) {
+    std::string First =
+        Inputs.Paths.empty() ? Here : resolvePath(Here, Inputs.Paths.front());
+    StringRef Folder = sys::fs::is_directory(First)
+                           ? StringRef(First)
+                           : sys::path::parent_path(First);
+    if (Error Failed = changedSince(Options.ChangedSince, Folder)
+                           .moveInto(Inputs.ChangedFiles))
+      return failureAt("--changed-since", std::move(Failed));
+  }
+  return loadProject(Inputs, Config, Sources);
+}
+
+Error Linter::filter(const Project &Whole, Report &Unfiltered) {
+  filterReport(Unfiltered, Config, Whole.Borrowed, Sources);
+  if (Known)
+    Known->apply(Unfiltered, Sources);
+  return Config.takeError();
+}
+
+Expected<Report> Linter::run() {
+  Expected<Project> Whole = load();
+  if (!Whole)
+    return Whole.takeError();
+  Engine Work(Options.Work);
+  auto Units = Work.parse(*Whole, Sources.overlay());
+  if (!Units)
+    return Units.takeError();
+  Expected<Report> Result = Work.analyze(*Units);
+  if (!Result)
+    return Result;
+  if (Error Failed = filter(*Whole, *Result))
+    return Failed;
+  return Result;
+}
+
+} // namespace smemlint

@@ -1,0 +1,53 @@
+// The whole way from paths to a filtered report, for every front end:
+//
+//   load -> parse -> analyze -> filter
+//
+// run() takes all the steps. A front end that needs what lies between them, or
+// repeats some on edited text, takes them one by one.
+
+#ifndef SMEMLINT_TOOL_PIPELINE_LINTER_H
+#define SMEMLINT_TOOL_PIPELINE_LINTER_H
+
+#include "tool/gate/Baseline.h"
+#include "tool/gate/Filter.h"
+#include "tool/pipeline/Engine.h"
+
+namespace smemlint {
+
+struct LintOptions {
+  ProjectOptions Inputs;
+  /// These win over every configuration file.
+  Settings Overrides;
+  EngineOptions Work;
+  /// A baseline file, if any.
+  std::string BaselineFile;
+  /// A git revision, if any.
+  std::string ChangedSince;
+};
+
+class Linter {
+public:
+  explicit Linter(LintOptions Options, SourceFiles::Overlay Unsaved = {})
+      : Options(std::move(Options)), Config(this->Options.Overrides),
+        Sources(std::move(Unsaved)) {}
+
+  llvm::Expected<Report> run();
+
+  llvm::Expected<Project> load();
+  /// Applies the configuration, NOLINT comments and the baseline.
+  llvm::Error filter(const Project &Whole, Report &Unfiltered);
+  ExitCode exitCode(const Report &Filtered) { return judge(Filtered, Config); }
+
+  const LintOptions &options() const { return Options; }
+  SourceFiles &sources() { return Sources; }
+
+private:
+  LintOptions Options;
+  Configuration Config;
+  SourceFiles Sources;
+  std::optional<Baseline> Known;
+};
+
+} // namespace smemlint
+
+#endif

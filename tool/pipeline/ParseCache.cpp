@@ -1,0 +1,73 @@
+#include "tool/pipeline/ParseCache.h"
+#include "checks/ir/Serialize.h"
+#include "tool/base/Digest.h"
+#include "tool/base/Files.h"
+#include <sys/stat.h>
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+struct Entry {
+  std::string InputsDigest;
+  PackedUnit Packed;
+};
+
+/// Reads is part of it because a new header may hide one that was read before.
+std::string keyOf(const SourceUnit &Source) {
+  return "unit" + ir::serialize(Source.Request) + ir::serialize(Source.Reads);
+}
+
+} // namespace
+
+ParseCache::ParseCache(Cache &Store, const SourceFiles::Overlay &Unsaved)
+    : Store(Store), Unsaved(Unsaved) {
+  // File times come from this clock, which lags behind the exact one.
+  clock_gettime(CLOCK_REALTIME_COARSE, &Start);
+}
+
+std::string ParseCache::digestOf(ArrayRef<std::string> Files) {
+  std::string All;
+  for (const std::string &File : Files) {
+    auto [Known, IsNew] = Digests.try_emplace(File, "absent");
+    if (IsNew) {
+      if (auto Found = Unsaved.find(File); Found != Unsaved.end())
+        Known->second = digest(Found->second);
+      else if (auto Text = expectedToOptional(readFile(File)))
+        Known->second = digest(*Text);
+    }
+    All += Known->second;
+  }
+  return digest(All);
+}
+
+bool ParseCache::changedSinceStart(const std::string &File) const {
+  struct stat Status = {};
+  return !Unsaved.count(File) && stat(File.c_str(), &Status) == 0 &&
+         std::pair(Status.st_ctim.tv_sec, Status.st_ctim.tv_nsec) >=
+             std::pair(Start.tv_sec, Start.tv_nsec);
+}
+
+std::optional<PackedUnit> ParseCache::load(const SourceUnit &Source) {
+  std::optional<std::string> Bytes = Store.load(keyOf(Source));
+  if (!Bytes)
+    return std::nullopt;
+  auto Stored = expectedToOptional(ir::deserialize<Entry>(*Bytes));
+  if (!Stored || Stored->InputsDigest != digestOf(Stored->Packed.Dependencies))
+    return std::nullopt;
+  return std::move(Stored->Packed);
+}
+
+void ParseCache::store(const SourceUnit &Source, const PackedUnit &Packed) {
+  if (!Store.isEnabled())
+    return;
+  std::string InputsDigest = digestOf(Packed.Dependencies);
+  // The parse may have seen other text than was just hashed.
+  if (none_of(Packed.Dependencies,
+              [&](const std::string &File) { return changedSinceStart(File); }))
+    Store.store(keyOf(Source),
+                ir::serialize(Entry{std::move(InputsDigest), Packed}));
+}
+
+} // namespace smemlint

@@ -1,0 +1,33 @@
+// Parsed units in the cache, valid while every file that they read is the same.
+
+#ifndef SMEMLINT_TOOL_PIPELINE_PARSECACHE_H
+#define SMEMLINT_TOOL_PIPELINE_PARSECACHE_H
+
+#include "tool/pipeline/Cache.h"
+#include "tool/pipeline/ParsedUnit.h"
+#include <ctime>
+
+namespace smemlint {
+
+/// Reads each file once, so it serves one pass over a project.
+class ParseCache {
+public:
+  ParseCache(Cache &Store, const SourceFiles::Overlay &Unsaved);
+
+  std::optional<PackedUnit> load(const SourceUnit &Source);
+  void store(const SourceUnit &Source, const PackedUnit &Packed);
+
+private:
+  /// One digest for the contents of all \p Files.
+  std::string digestOf(llvm::ArrayRef<std::string> Files);
+  bool changedSinceStart(const std::string &File) const;
+
+  Cache &Store;
+  const SourceFiles::Overlay &Unsaved;
+  llvm::StringMap<std::string> Digests;
+  timespec Start = {};
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,83 @@
+#include "tool/pipeline/ParsedUnit.h"
+#include "checks/ir/Serialize.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/Support/xxhash.h"
+#include <unordered_map>
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+Linkage linkageOf(const ir::Unit &Unit) {
+  Linkage Links;
+  auto Hash = [&](ir::StringId Id) { return xxh3_64bits(Unit.Strings[Id]); };
+  // A kernel in a header is counted, and its faults reported, once for all the
+  // units that include it.
+  auto ShareFileOf = [&](ir::LocId Id) {
+    const ir::Location &Where = Unit.Locations[Id];
+    if (Id == 0 || Where.InLibrary)
+      return;
+    Links.Provides.push_back(Hash(Where.File));
+    Links.Needs.push_back(Hash(Where.File));
+  };
+  for (const ir::Function &Function : Unit.Functions) {
+    if (!Function.HasBody)
+      Links.Needs.push_back(Hash(Function.Symbol));
+    else if (Function.IsExported)
+      Links.Provides.push_back(Hash(Function.Symbol));
+    if (Function.IsKernel)
+      ShareFileOf(Function.Loc);
+  }
+  for (const ir::Global &Global : Unit.Globals)
+    if (Global.IsExported && Global.Where != ir::Space::DynamicShared)
+      (Global.IsDefined ? Links.Provides : Links.Needs)
+          .push_back(Hash(Global.Symbol));
+  for (const ir::SkippedKernel &Kernel : Unit.SkippedKernels)
+    ShareFileOf(Kernel.Loc);
+
+  for (std::vector<uint64_t> *Names : {&Links.Provides, &Links.Needs}) {
+    sort(*Names);
+    Names->erase(unique(*Names), Names->end());
+  }
+  return Links;
+}
+
+} // namespace
+
+PackedUnit pack(ParseResult Parsed) {
+  return {ir::serialize(Parsed.Unit), std::move(Parsed.Problems),
+          std::move(Parsed.Dependencies), linkageOf(Parsed.Unit)};
+}
+
+std::vector<std::vector<const ParsedUnit *>>
+splitIntoPrograms(ArrayRef<ParsedUnit> Units) {
+  std::unordered_map<uint64_t, std::vector<unsigned>> Providers;
+  for (auto [Position, Unit] : enumerate(Units))
+    for (uint64_t Name : Unit.Packed.Links.Provides)
+      Providers[Name].push_back(Position);
+
+  IntEqClasses Classes(Units.size());
+  for (auto [Position, Unit] : enumerate(Units)) {
+    for (uint64_t Name : Unit.Packed.Links.Needs) {
+      auto Found = Providers.find(Name);
+      if (Found == Providers.end())
+        continue;
+      for (unsigned Provider : Found->second)
+        Classes.join(Position, Provider);
+      // They are one class now, so one stands for all.
+      Found->second.resize(1);
+    }
+  }
+  Classes.compress();
+
+  std::vector<std::vector<const ParsedUnit *>> Programs(
+      Classes.getNumClasses());
+  for (auto [Position, Unit] : enumerate(Units))
+    if (Unit.Failure.empty())
+      Programs[Classes[Position]].push_back(&Unit);
+  erase_if(Programs, [](const auto &Program) { return Program.empty(); });
+  return Programs;
+}
+
+} // namespace smemlint

@@ -1,0 +1,41 @@
+// A parsed file as the main process holds it: serialised, with enough beside it
+// to tell which units belong together.
+
+#ifndef SMEMLINT_TOOL_PIPELINE_PARSEDUNIT_H
+#define SMEMLINT_TOOL_PIPELINE_PARSEDUNIT_H
+
+#include "tool/project/Project.h"
+
+namespace smemlint {
+
+/// Hashes of the names by which a unit is tied to others.
+struct Linkage {
+  std::vector<uint64_t> Provides, Needs;
+};
+
+/// What a parse worker returns.
+struct PackedUnit {
+  /// A serialised ir::Unit.
+  std::string Bytes;
+  std::vector<ParseProblem> Problems;
+  std::vector<std::string> Dependencies;
+  Linkage Links;
+};
+
+struct ParsedUnit {
+  SourceUnit Source;
+  /// Why it could not be parsed; empty if it could.
+  std::string Failure;
+  PackedUnit Packed;
+};
+
+PackedUnit pack(ParseResult Parsed);
+
+/// Splits the units that were parsed into programs: sets that share no symbol
+/// and no kernel with the rest, and so can be analysed and cached apart.
+std::vector<std::vector<const ParsedUnit *>>
+splitIntoPrograms(llvm::ArrayRef<ParsedUnit> Units);
+
+} // namespace smemlint
+
+#endif

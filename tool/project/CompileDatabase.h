@@ -1,0 +1,43 @@
+// Reads compile_commands.json, and finds it in the usual build folders.
+
+#ifndef SMEMLINT_TOOL_PROJECT_COMPILEDATABASE_H
+#define SMEMLINT_TOOL_PROJECT_COMPILEDATABASE_H
+
+#include "tool/config/CompilerFlags.h"
+#include "llvm/ADT/StringMap.h"
+#include <map>
+
+namespace smemlint {
+
+/// A command is data only: nothing that it names is ever run.
+struct CompileCommand {
+  std::string Folder;
+  std::vector<std::string> Words;
+};
+
+class CompileDatabase {
+public:
+  /// \p Path is the file or its folder.
+  static llvm::Expected<CompileDatabase> load(llvm::StringRef Path);
+  static llvm::Expected<CompileDatabase> parse(llvm::StringRef Text,
+                                               llvm::StringRef Path);
+
+  /// By absolute path. Of a file's commands, the first of nvcc is kept, or else
+  /// the first.
+  const std::map<std::string, CompileCommand> &commands() const {
+    return Commands;
+  }
+  const CompileCommand *find(llvm::StringRef File) const;
+  /// The command of the .cu file that is closest to \p File in the tree.
+  const CompileCommand *findNearest(llvm::StringRef File) const;
+
+private:
+  std::map<std::string, CompileCommand> Commands;
+};
+
+/// The path of the database in \p Folder or in one of its build folders.
+std::optional<std::string> findCompileDatabase(llvm::StringRef Folder);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,56 @@
+// From the paths that the user gave to the translation units to parse.
+
+#ifndef SMEMLINT_TOOL_PROJECT_PROJECT_H
+#define SMEMLINT_TOOL_PROJECT_PROJECT_H
+
+#include "checks/parse/Parse.h"
+#include "tool/base/SourceFiles.h"
+#include "tool/config/Configuration.h"
+#include <set>
+
+namespace smemlint {
+
+struct ProjectOptions {
+  /// Files and folders. With none: the files of Database, or else the working
+  /// directory.
+  std::vector<std::string> Paths;
+  /// A compile_commands.json or its folder; empty to look for one.
+  std::string Database;
+  /// A toolkit's folder, or "none"; empty to look for one.
+  std::string Toolkit;
+  /// If set, only units that these files can affect are kept.
+  std::optional<std::set<std::string>> ChangedFiles;
+};
+
+struct SourceUnit {
+  /// Without Overlay and PrecompiledDirectory.
+  ParseRequest Request;
+  /// The file, and the project's files that its text includes.
+  std::vector<std::string> Reads;
+  /// The names that it includes and that are nowhere to be found.
+  std::vector<std::string> AbsentIncludes;
+  std::optional<Dim3> AssumedBlock;
+  std::vector<Assumption> Assumptions;
+};
+
+struct Project {
+  /// Sorted by path.
+  std::vector<SourceUnit> Units;
+  /// Files with kernels that another unit seems to include. If an #if keeps one
+  /// out of every unit, it is parsed by itself after all.
+  std::vector<SourceUnit> Included;
+  /// Files that are read only because a header was asked for, and needs them.
+  std::set<std::string> Borrowed;
+  /// Folders that could not be searched, each with the reason.
+  std::vector<std::pair<std::string, std::string>> Unreadable;
+};
+
+/// Fails for a path, database, toolkit or configuration that cannot be used,
+/// and if there is no CUDA source, unless an exclusion or ChangedFiles is why.
+llvm::Expected<Project> loadProject(const ProjectOptions &Options,
+                                    Configuration &Config,
+                                    SourceFiles &Sources);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,139 @@
+#include "tool/project/UnitBuilder.h"
+#include "checks/analysis/ArchLimits.h"
+#include "checks/parse/Toolkit.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using llvm::sys::path::parent_path;
+
+namespace smemlint {
+namespace {
+
+constexpr StringLiteral NoToolkit = "none";
+
+std::string chooseToolkit(StringRef Choice) {
+  if (Choice == NoToolkit)
+    return "";
+  return findToolkit(Choice.empty() ? ""
+                                    : joinPath(workingDirectory(), Choice));
+}
+
+} // namespace
+
+UnitBuilder::UnitBuilder(const ProjectOptions &Options, Configuration &Config,
+                         SourceFiles &Sources, Outlines &Texts,
+                         SourceTree &Tree)
+    : Options(Options), Config(Config), Tree(Tree),
+      DefaultToolkit(chooseToolkit(Options.Toolkit)),
+      Includes(Sources, Texts, Tree, systemIncludeFolders(DefaultToolkit)) {
+  if (DefaultToolkit.empty() && !Options.Toolkit.empty() &&
+      Options.Toolkit != NoToolkit)
+    fail(failure("'" + Options.Toolkit +
+                 "' is not a CUDA toolkit: it has no include/cuda_runtime.h"));
+}
+
+const CompileDatabase *UnitBuilder::databaseAt(const std::string &Path) {
+  auto [Entry, IsNew] = Databases.try_emplace(Path);
+  if (IsNew)
+    fail(CompileDatabase::load(Path).moveInto(Entry->second));
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+const CompileDatabase *UnitBuilder::givenDatabase() {
+  if (Options.Database.empty())
+    return nullptr;
+  return databaseAt(joinPath(workingDirectory(), Options.Database));
+}
+
+const CompileDatabase *UnitBuilder::databaseFor(StringRef File) {
+  if (!Options.Database.empty())
+    return givenDatabase();
+  StringRef Root = Tree.rootOf(File);
+  for (StringRef Folder = parent_path(File);
+       !Folder.empty() && isWithin(Root, Folder);
+       Folder = parent_path(Folder)) {
+    auto [Entry, IsNew] = DatabaseInFolder.try_emplace(Folder);
+    if (IsNew)
+      Entry->second = findCompileDatabase(Folder);
+    if (Entry->second)
+      return databaseAt(*Entry->second);
+  }
+  return nullptr;
+}
+
+bool UnitBuilder::isBuilt(StringRef File) {
+  const CompileDatabase *Database = databaseFor(File);
+  return Database && Database->find(File);
+}
+
+/// A database from another machine may name a toolkit that is not here.
+std::string UnitBuilder::toolkitFor(StringRef Hint) {
+  if (Hint.empty() || !Options.Toolkit.empty())
+    return DefaultToolkit;
+  auto [Entry, IsNew] = Toolkits.try_emplace(Hint);
+  if (IsNew)
+    Entry->second = findToolkit(Hint);
+  return Entry->second.empty() ? DefaultToolkit : Entry->second;
+}
+
+const SourceUnit &UnitBuilder::unitFor(StringRef File) {
+  auto [Entry, IsNew] = Units.try_emplace(File);
+  SourceUnit &Unit = Entry->second;
+  if (!IsNew)
+    return Unit;
+
+  CompilerFlags Compiler;
+  const CompileDatabase *Database = databaseFor(File);
+  const CompileCommand *Own = Database ? Database->find(File) : nullptr;
+  const CompileCommand *Nearest =
+      Database && !(Own && sourceKind(File) == SourceKind::Cuda)
+          ? Database->findNearest(File)
+          : nullptr;
+  auto Translate = [&](const CompileCommand &Command) {
+    Expected<CompilerFlags> Flags =
+        translateFlags(Command.Words, Command.Folder);
+    if (Flags)
+      return std::move(*Flags);
+    fail(failureAt("in the compile command for '" + File + "'",
+                   Flags.takeError()));
+    return CompilerFlags();
+  };
+  // A C++ caller's own command names no architecture and no toolkit.
+  if (Nearest)
+    Compiler = Translate(*Nearest);
+  if (Own) {
+    Compiler.Flags.clear();
+    Compiler.append(Translate(*Own));
+  }
+  const Settings &Values = Config.settingsFor(File);
+  Compiler.append(Values.Compiler);
+  erase_if(Compiler.Archs, [](uint32_t Arch) { return !findArch(Arch); });
+
+  IncludeClosure Closure = Includes.follow(File, Compiler.Flags, !Own);
+  append_range(Compiler.Flags, Closure.InferredFlags);
+  Unit.Request.Path = File;
+  Unit.Request.WorkingDirectory = parent_path(File);
+  Unit.Request.Flags = std::move(Compiler.Flags);
+  Unit.Request.Archs = Values.Archs.empty() ? Compiler.Archs : Values.Archs;
+  Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);
+  Unit.Reads = std::move(Closure.Files);
+  Unit.AbsentIncludes = std::move(Closure.Absent);
+  Unit.AssumedBlock = Values.AssumedBlock;
+  Unit.Assumptions = Values.Assumptions;
+  return Unit;
+}
+
+void UnitBuilder::fail(Error Problem) {
+  if (std::string Message = toString(std::move(Problem)); FirstError.empty())
+    FirstError = std::move(Message);
+}
+
+Error UnitBuilder::takeError() {
+  if (FirstError.empty())
+    return Config.takeError();
+  return failure(std::exchange(FirstError, ""));
+}
+
+} // namespace smemlint

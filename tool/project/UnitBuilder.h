@@ -1,0 +1,48 @@
+// Works out how one file is compiled.
+
+#ifndef SMEMLINT_TOOL_PROJECT_UNITBUILDER_H
+#define SMEMLINT_TOOL_PROJECT_UNITBUILDER_H
+
+#include "tool/project/CompileDatabase.h"
+#include "tool/project/Includes.h"
+#include "tool/project/Project.h"
+
+namespace smemlint {
+
+/// Flags come from the database, then the configuration, then the command line.
+/// An error counts as no flags until takeError is asked.
+class UnitBuilder {
+public:
+  UnitBuilder(const ProjectOptions &Options, Configuration &Config,
+              SourceFiles &Sources, Outlines &Texts, SourceTree &Tree);
+
+  /// The reference stays valid.
+  const SourceUnit &unitFor(llvm::StringRef File);
+  /// Whether a database has a command for \p File.
+  bool isBuilt(llvm::StringRef File);
+  /// The database that the user named, if any.
+  const CompileDatabase *givenDatabase();
+
+  llvm::Error takeError();
+
+private:
+  const CompileDatabase *databaseAt(const std::string &Path);
+  const CompileDatabase *databaseFor(llvm::StringRef File);
+  std::string toolkitFor(llvm::StringRef Hint);
+  void fail(llvm::Error Problem);
+
+  const ProjectOptions &Options;
+  Configuration &Config;
+  SourceTree &Tree;
+  std::string FirstError;
+  std::string DefaultToolkit;
+  IncludeResolver Includes;
+  llvm::StringMap<SourceUnit> Units;
+  llvm::StringMap<std::optional<std::string>> DatabaseInFolder;
+  std::map<std::string, std::optional<CompileDatabase>> Databases;
+  llvm::StringMap<std::string> Toolkits;
+};
+
+} // namespace smemlint
+
+#endif
