@@ -11,7 +11,7 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new "${table}")
 configure_file(${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new BuiltinHeaders.inc COPYONLY)
 
 # A precompiled header is out of date once the code that shapes it changes.
-foreach(source Compilation.cpp LibraryBodies.cpp)
+foreach(source BuiltinHeaders.cpp Compilation.cpp LibraryBodies.cpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ ${source} text)
   string(APPEND table "${text}")
@@ -39,6 +39,7 @@ if(SMEMLINT_TESTS)
     SMEMLINT_TEST_PRECOMPILED="${PROJECT_BINARY_DIR}/precompiled")
 endif()
 
-smemlint_test(frontend
-  SOURCES FrontendTest.cpp
-  LINK smemlint_frontend smemlint_parse_testing)
+smemlint_test(parse
+  SOURCES BuiltinHeadersTest.cpp FrontendTest.cpp Outline.cpp ParseTest.cpp
+          PrecompiledStoreTest.cpp ToolkitTest.cpp
+  LINK smemlint_parse smemlint_parse_testing)

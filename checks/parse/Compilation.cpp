@@ -1,5 +1,6 @@
 #include "checks/parse/Compilation.h"
 #include "checks/parse/LibraryBodies.h"
+#include "clang/Basic/Stack.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -213,6 +214,8 @@ llvm::Error firstProblem(const ParseLog &Log) {
 
 llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
                 ParseLog &Log, llvm::function_ref<void(Sema &)> Use) {
+  // Lets Clang move to a new stack when code nests deeply.
+  noteBottomOfStack();
   auto Invocation = makeInvocation(Job);
   if (!Invocation)
     return Invocation.takeError();
@@ -258,9 +261,9 @@ llvm::Error compile(const Compilation &Job,
       Log.Wanted.WithoutLibraryLayers = true;
     const SourceManager &Sources = Context.getSourceManager();
     for (SourceLocation Kernel : kernelsOfOtherArchs(Sources, Log.Tests))
-      Log.Problems.push_back(
-          {spanOf(Sources, Kernel), "this kernel is compiled only for another "
-                                    "architecture; name it with --arch"});
+      Log.Problems.push_back({spanOf(Sources, Kernel),
+                              "this kernel is compiled only for another "
+                              "architecture; name it with --arch"});
     Use(Context, Log);
   });
 }

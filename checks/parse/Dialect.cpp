@@ -63,8 +63,7 @@ static void addDevicePass(Flags &To, const ParseRequest &Request,
   add(To, {"-U__CUDA_ARCH_LIST__",
            "-D__CUDA_ARCH_LIST__=" + join(map_range(Archs, Spell), ","),
            "-D__CUDACC_VER_MAJOR__=" + utostr(Version / 1000),
-           "-D__CUDACC_VER_BUILD__=0", "-D__CUDACC_EXTENDED_LAMBDA__",
-           "-D__CUDACC_RELAXED_CONSTEXPR__",
+           "-D__CUDACC_VER_BUILD__=0", "-D__CUDACC_RELAXED_CONSTEXPR__",
            "-D__CUDACC_VER_MINOR__=" + utostr(Version % 1000 / 10)});
 }
 
@@ -185,7 +184,7 @@ Expected<Dialect> chooseDialect(const ParseRequest &Request, Language Kind) {
                                   : toolkitVersion(Request.Toolkit));
   addLibraryFolders(Library, Headers);
   if (Kind == Language::Cuda)
-    add(Result.ProjectFlags, {"-D__NVCC__"});
+    add(Result.ProjectFlags, {"-D__NVCC__", "-D__CUDACC_EXTENDED_LAMBDA__"});
   if (Error Failure = addProjectFlags(Result, Request, Kind))
     return Failure;
   return Result;

@@ -19,9 +19,11 @@ class Frontend {
 public:
   explicit Frontend(const ParseRequest &Request) : Request(Request) {
     addBuiltinHeaders(*Memory);
+    LibraryFiles->pushOverlay(Memory);
+    auto Unsaved = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
     for (const auto &[Path, Text] : Request.Overlay)
-      Memory->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
-    Files->pushOverlay(Memory);
+      Unsaved->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
+    Files->pushOverlay(Unsaved);
     // The folder may be gone, which matters only to a relative -include.
     std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
   }
@@ -29,8 +31,8 @@ public:
   Error run(function_ref<void(ParsedFile &)> Use) {
     if (Error Failure = prepare())
       return Failure;
-    Compilation Job{Request.Path, Flags.LibraryFlags, Files};
-    append_range(Job.Flags, Flags.ProjectFlags);
+    Compilation Job{Request.Path, Flags.ProjectFlags, Files};
+    append_range(Job.Flags, Flags.LibraryFlags);
     Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
     for (unsigned Pass = 1;; ++Pass) {
       Job.Precompiled = pathOfLayer(
@@ -80,7 +82,8 @@ private:
 
   Error addLayer(StringRef Name, bool IsOptional) {
     Compilation Job{(BuiltinRoot + "prelude/" + Name + ".h").str(),
-                    Flags.LibraryFlags, Files, pathOfLayer(Layers.size())};
+                    Flags.LibraryFlags, LibraryFiles,
+                    pathOfLayer(Layers.size())};
     std::string Key = join_items(
         '\n', SMEMLINT_FRONTEND_HASH, clang::getClangFullVersion(), Name,
         utostr(Layers.empty() ? 0 : Layers.back().Hash), join(Job.Flags, "\n"));
@@ -117,9 +120,12 @@ private:
   const ParseRequest &Request;
   IntrusiveRefCntPtr<vfs::InMemoryFileSystem> Memory =
       makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  IntrusiveRefCntPtr<vfs::OverlayFileSystem> Files =
+  /// What is stored must not depend on unsaved text.
+  IntrusiveRefCntPtr<vfs::OverlayFileSystem> LibraryFiles =
       makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
           vfs::createPhysicalFileSystem());
+  IntrusiveRefCntPtr<vfs::OverlayFileSystem> Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(LibraryFiles);
   Dialect Flags;
   std::vector<StoredHeader> Layers;
   size_t RequiredLayers = 0;

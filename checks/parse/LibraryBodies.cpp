@@ -13,17 +13,28 @@ constexpr llvm::StringLiteral SkippedFolders[] = {
     "/include/c++/", "/cub/agent/", "/cub/device/", "/thrust/"};
 
 /// The small value types and helpers in those folders.
-constexpr llvm::StringLiteral KeptFiles[] = {
-    "/array",           "/bits/move.h",
-    "/bits/stl_pair.h", "/bits/stl_function.h",
-    "/bits/invoke.h",   "/bits/refwrap.h",
-    "/bits/std_abs.h",  "/cmath",
-    "/cstdlib",         "/new",
-    "/tuple",           "/utility",
-    "/optional",        "/thrust/complex.h",
-    "/complex.inl",     "/thrust/extrema.h",
-    "/thrust/pair.h",   "/thrust/functional.h",
-    "/thrust/swap.h",   "/thrust/tuple.h"};
+constexpr llvm::StringLiteral KeptFiles[] = {"/array",
+                                             "/bits/range_access.h",
+                                             "/bits/stl_algobase.h",
+                                             "/bits/move.h",
+                                             "/bits/stl_pair.h",
+                                             "/bits/stl_function.h",
+                                             "/bits/invoke.h",
+                                             "/bits/refwrap.h",
+                                             "/bits/std_abs.h",
+                                             "/cmath",
+                                             "/cstdlib",
+                                             "/new",
+                                             "/tuple",
+                                             "/utility",
+                                             "/optional",
+                                             "/thrust/complex.h",
+                                             "/complex.inl",
+                                             "/thrust/extrema.h",
+                                             "/thrust/pair.h",
+                                             "/thrust/functional.h",
+                                             "/thrust/swap.h",
+                                             "/thrust/tuple.h"};
 
 bool isBodyUnneeded(const Decl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();

@@ -1,5 +1,6 @@
 #include "checks/parse/ProblemCollector.h"
 #include "checks/parse/BuiltinHeaders.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -88,6 +89,9 @@ private:
     case diag::err_shared_var_init:
       disguiseSharedVariable(Info.getSourceManager(), Info.getLocation(),
                              Log.Wanted);
+      break;
+    case diag::err_asm_invalid_escape:
+      escapeRegister(Info.getSourceManager(), Info.getLocation(), Log.Wanted);
       break;
     case diag::err_unknown_typename:
       if (llvm::any_of(Log.Problems,

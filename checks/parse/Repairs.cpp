@@ -143,6 +143,16 @@ void restoreSharedVariables(ASTContext &Context) {
   SharedRestorer().TraverseAST(Context);
 }
 
+void escapeRegister(const SourceManager &Sources, SourceLocation Place,
+                    Repairs &To) {
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
+  StringRef Before = Sources.getBufferData(File).take_front(Offset + 1);
+  // The second percent sign takes the place of the space before the first.
+  size_t At = Before.rfind(" %");
+  if (At != StringRef::npos && llvm::all_of(Before.substr(At + 2), isLetter))
+    To.overwrite(Sources, Sources.getComposedLoc(File, At), "%");
+}
+
 void defineDecoration(const SourceManager &Sources, SourceLocation Place,
                       Repairs &To) {
   static constexpr llvm::StringLiteral DeclarationStarts[] = {

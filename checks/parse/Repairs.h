@@ -55,6 +55,10 @@ void disguiseSharedVariable(const clang::SourceManager &Sources,
 /// Makes the marked variables shared again.
 void restoreSharedVariables(clang::ASTContext &Context);
 
+/// Rewrites `%laneid`, at \p Place in an asm string, as `%%laneid`.
+void escapeRegister(const clang::SourceManager &Sources,
+                    clang::SourceLocation Place, Repairs &To);
+
 /// Defines the unknown word at \p Place if it can only be a macro that stands
 /// before a declaration, as in `EXPORT void f()`.
 void defineDecoration(const clang::SourceManager &Sources,

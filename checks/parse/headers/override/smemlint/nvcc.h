@@ -65,17 +65,7 @@ __device__ float4 atomicAdd(float4 *, float4);
   template <class = void> __host__ Result max(A a, B b) {                      \
     return (Result)a < (Result)b ? (Result)b : (Result)a;                      \
   }
-#define SMEMLINT_MIXED_EXTREMES(Narrow, Wide)                                  \
-  SMEMLINT_EXTREMES(Narrow, Narrow, Narrow)                                    \
-  SMEMLINT_EXTREMES(Wide, Wide, Wide)                                          \
-  SMEMLINT_EXTREMES(Wide, Narrow, Wide)                                        \
-  SMEMLINT_EXTREMES(Wide, Wide, Narrow)
-SMEMLINT_MIXED_EXTREMES(int, unsigned)
-SMEMLINT_MIXED_EXTREMES(long, unsigned long)
-SMEMLINT_MIXED_EXTREMES(long long, unsigned long long)
-SMEMLINT_MIXED_EXTREMES(float, double)
-#undef SMEMLINT_MIXED_EXTREMES
-#undef SMEMLINT_EXTREMES
+#include <smemlint/extremes.h>
 
 // nvcc's additions to the maths library also exist on the host.
 #define SMEMLINT_HOST_MATHS(Name)                                              \
@@ -91,3 +81,50 @@ SMEMLINT_HOST_MATHS(rcbrt)
 SMEMLINT_HOST_MATHS(rsqrt)
 SMEMLINT_HOST_MATHS(sinpi)
 #undef SMEMLINT_HOST_MATHS
+
+#if CUDART_VERSION >= 13000 || defined(SMEMLINT_NO_TOOLKIT)
+// The signatures that these had before CUDA 13.
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+#endif
+
+// nvcc's atomic built-ins, by way of the classic functions.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define SMEMLINT_ATOMIC(Name, Classic)                                         \
+  template <class T> __device__ T Classic##_any(T *, T);                       \
+  template <class T, class V>                                                  \
+  __device__ T __nv_atomic_##Name(T *p, V v, int, int = 0) {                   \
+    return Classic##_any(p, T(v));                                             \
+  }
+#define SMEMLINT_UPDATE(Name, Classic)                                         \
+  SMEMLINT_ATOMIC(Name, Classic)                                               \
+  SMEMLINT_ATOMIC(fetch_##Name, Classic)
+SMEMLINT_UPDATE(add, atomicAdd)
+SMEMLINT_UPDATE(and, atomicAnd)
+SMEMLINT_UPDATE(max, atomicMax)
+SMEMLINT_UPDATE(min, atomicMin)
+SMEMLINT_UPDATE(or, atomicOr)
+SMEMLINT_UPDATE(sub, atomicSub)
+SMEMLINT_UPDATE(xor, atomicXor)
+SMEMLINT_ATOMIC(exchange_n, atomicExch)
+SMEMLINT_ATOMIC(store_n, atomicExch)
+#undef SMEMLINT_UPDATE
+#undef SMEMLINT_ATOMIC
+template <class T> __device__ T __nv_atomic_load_n(T *p, int, int = 0) {
+  return atomicOr_any(p, T());
+}
+__device__ inline void __nv_atomic_thread_fence(int, int = 0) {}

@@ -1,0 +1,48 @@
+// For tests: a temporary folder that removes itself.
+
+#ifndef SMEMLINT_CHECKS_PARSE_SCRATCHFOLDER_H
+#define SMEMLINT_CHECKS_PARSE_SCRATCHFOLDER_H
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace smemlint {
+
+class ScratchFolder {
+public:
+  ScratchFolder() {
+    llvm::SmallString<128> Made;
+    require(llvm::sys::fs::createUniqueDirectory("smemlint-parse", Made));
+    require(llvm::sys::fs::real_path(Made, Root));
+  }
+  ScratchFolder(const ScratchFolder &) = delete;
+  ~ScratchFolder() { require(llvm::sys::fs::remove_directories(Root)); }
+
+  std::string path(const llvm::Twine &Name) const {
+    return (Root + "/" + Name).str();
+  }
+
+  /// Returns the file's path.
+  std::string write(const llvm::Twine &Name, llvm::StringRef Text) const {
+    std::string Path = path(Name);
+    require(
+        llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Path)));
+    std::error_code Failure;
+    llvm::raw_fd_ostream(Path, Failure) << Text;
+    require(Failure);
+    return Path;
+  }
+
+private:
+  static void require(std::error_code Failure) {
+    if (Failure)
+      llvm::reportFatalUsageError(Failure.message().c_str());
+  }
+
+  llvm::SmallString<128> Root;
+};
+
+} // namespace smemlint
+
+#endif
