@@ -1,6 +1,7 @@
 // Lowers initialisation: lists, constructors, closures and copies.
 
 #include "checks/lower/FunctionLowering.h"
+#include "checks/lower/Models.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -8,10 +9,11 @@ using namespace clang;
 
 namespace smemlint::lowering {
 
-/// An empty class takes up a byte that no code reads or writes.
+/// An empty class takes up a byte that no code reads or writes. The model of
+/// cooperative groups does use it.
 static bool isEmptyClass(QualType T) {
   const CXXRecordDecl *RD = T->getAsCXXRecordDecl();
-  return RD && RD->hasDefinition() && RD->isEmpty();
+  return RD && RD->hasDefinition() && RD->isEmpty() && !isGroup(T);
 }
 
 /// Whether the author names a piece of memory by initialising \p P.
@@ -161,9 +163,7 @@ NodeId FunctionLowering::construct(const Place &To, const CXXConstructExpr *E) {
   NodeId Zeroed = E->requiresZeroInitialization() ? zero(To) : Nothing;
   if (Constructor->isTrivial() && !E->getNumArgs())
     return Zeroed;
-  // The byte of an empty group class may hold what its model stored there.
-  if (Constructor->isTrivial() &&
-      !StringRef(U.callee(Constructor).Name).starts_with("cooperative_groups"))
+  if (Constructor->isTrivial())
     return copy(To, place(E->getArg(0)), E->getSourceRange());
 
   auto ConstructOne = [&](const Place &Object) {

@@ -5,3 +5,7 @@ smemlint_library(lower
           Roots.cpp RuntimeModels.cpp Scalars.cpp SourceMap.cpp Statements.cpp
           UnitLowering.cpp
   LINK smemlint_clang)
+
+smemlint_test(lower
+  SOURCES LowerTest.cpp
+  LINK smemlint_parse smemlint_parse_testing smemlint_ir)

@@ -29,7 +29,7 @@ QualType classOf(const Expr *E) {
 std::optional<int64_t> shapeOf(QualType T) {
   StringRef Name = className(T);
   if (std::optional<int64_t> Threads = integerArgument(T, 0);
-      Threads > 0 && Name.contains("tile"))
+      Threads > 0 && Name.contains("thread_block_tile"))
     return 1 + llvm::Log2_64(*Threads);
   return llvm::StringSwitch<std::optional<int64_t>>(Name)
       .Case("thread_block", Block)
@@ -37,10 +37,6 @@ std::optional<int64_t> shapeOf(QualType T) {
       .Case("grid_group", Grid)
       .Case("coalesced_group", Coalesced)
       .Default(std::nullopt);
-}
-
-bool isGroup(QualType T) {
-  return shapeOf(T) || className(T) == "thread_group";
 }
 
 /// Builds the nodes that answer questions about one group.
@@ -265,6 +261,10 @@ Modelled exchange(ModelCall &C, Group &G, StringRef Method) {
 }
 
 } // namespace
+
+bool isGroup(QualType T) {
+  return shapeOf(T) || className(T) == "thread_group";
+}
 
 Modelled models::makeGroup(ModelCall &C) {
   if (C.Result == Nothing)

@@ -39,7 +39,12 @@ static NodeId newInput(ModelCall &C, Type Ty) {
 Modelled models::input(ModelCall &C) {
   if (C.Result != Nothing || C.Object)
     return std::nullopt;
-  C.discardArgs();
+  // strtol and stoi also report where the number ended.
+  for (auto [Arg, Param] : llvm::zip(C.Args, C.Callee->parameters()))
+    C.S.add(allowsWriting(Param->getType()) &&
+                    !Param->getType()->isVoidPointerType()
+                ? C.F.forgetPointee(Arg)
+                : C.F.discard(Arg));
   if (!C.Name.starts_with("rand"))
     return newInput(C, C.resultType());
   return C.B.binary(Op::BitAnd, newInput(C, C.resultType()),

@@ -83,6 +83,9 @@ bool entersLibraryBody(const clang::FunctionDecl *Callee, StringRef Name,
 const clang::TemplateArgument *templateArgument(clang::QualType T, unsigned I);
 std::optional<int64_t> integerArgument(clang::QualType T, unsigned I);
 
+/// Whether \p T is one of the classes of cooperative groups.
+bool isGroup(clang::QualType T);
+
 /// Appends the x, y and z of \p Dim3, a grid or a block.
 void appendDimensions(FunctionLowering &F, const clang::Expr *Dim3, Steps &S,
                       SmallVectorImpl<NodeId> &Out);

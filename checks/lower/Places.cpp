@@ -140,6 +140,9 @@ std::optional<NodeId> FunctionLowering::constantVariable(const VarDecl *VD) {
   QualType T = VD->getType();
   if (!T.isConstQualified() || T.isVolatileQualified() || !T->isScalarType())
     return std::nullopt;
+  // A local pointer names a piece of memory, even a piece that never moves.
+  if (T->isObjectPointerType() && VD->hasLocalStorage() && !VD->isConstexpr())
+    return std::nullopt;
   return constant(U.initialValue(VD), T);
 }
 
@@ -185,8 +188,7 @@ Place FunctionLowering::memberExpression(const MemberExpr *E) {
   if (!Field)
     return after(discard(Base), variable(E->getMemberDecl(), E));
   // A field of a constexpr configuration is often a loop bound.
-  if (E->getType().isConstQualified() && !E->isArrow() &&
-      !isa<MemberExpr>(Base))
+  if (E->getType().isConstQualified() && !E->isArrow())
     if (std::optional<NodeId> Folded = fold(E))
       return {Place::Value, *Folded, E->getType(), E->getSourceRange()};
 

@@ -156,9 +156,12 @@ NodeId FunctionLowering::clobber(const ValueDecl *D, StringRef Reason,
 }
 
 NodeId FunctionLowering::unsupported(const Stmt *S, Type Ty, StringRef What) {
-  std::string Reason =
-      What.empty() ? "the construct " + std::string(S->getStmtClassName())
-                   : What.str();
+  std::string Reason = What.str();
+  if (const auto *E = dyn_cast<Expr>(S);
+      Reason.empty() && E && E->containsErrors())
+    Reason = U.whyBroken(S->getSourceRange());
+  if (Reason.empty())
+    Reason = "the construct '" + U.Sources.excerpt(S->getSourceRange()) + "'";
   SourceRange Range = S->getSourceRange();
   Steps Result(B);
   uint16_t Effects = 0;

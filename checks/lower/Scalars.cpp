@@ -7,6 +7,12 @@ using namespace clang;
 
 namespace smemlint::lowering {
 
+/// Whether Clang has already worked out the value of \p E.
+static bool isKnownNumber(const ConstantExpr *E) {
+  return E->isPRValue() && llvm::is_contained({APValue::Int, APValue::Float},
+                                              E->getResultAPValueKind());
+}
+
 const Expr *unwrap(const Expr *E) {
   for (const Expr *Outer = nullptr; E != Outer;) {
     Outer = E;
@@ -23,7 +29,8 @@ const Expr *unwrap(const Expr *E) {
       E = Subst->getReplacement();
     else if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
       E = Rewritten->getSemanticForm();
-    else if (const auto *Constant = dyn_cast<ConstantExpr>(E))
+    else if (const auto *Constant = dyn_cast<ConstantExpr>(E);
+             Constant && !isKnownNumber(Constant))
       E = Constant->getSubExpr();
     else if (const auto *Parens = dyn_cast<ParenListExpr>(E);
              Parens && Parens->getNumExprs() == 1)
@@ -107,9 +114,6 @@ std::optional<NodeId> FunctionLowering::fold(const Expr *E) {
 }
 
 NodeId FunctionLowering::value(const Expr *E) {
-  if (isa<ConstantExpr>(E))
-    if (std::optional<NodeId> Folded = fold(E))
-      return *Folded;
   E = unwrap(E);
   Nesting Level(*this);
   if (isa<ParenListExpr>(E))

@@ -272,6 +272,10 @@ NodeId FunctionLowering::ifStatement(const IfStmt *If) {
   Steps S(B);
   S.add(statement(If->getInit()));
   S.add(statement(If->getConditionVariableDeclStmt()));
+  // A broken `if constexpr` has no value, and keeps both arms.
+  if (If->isConstexpr() && !If->getCond()->containsErrors())
+    if (std::optional<const Stmt *> Kept = If->getNondiscardedCase(U.Context))
+      return S.finish(statement(*Kept));
   NodeId Condition = value(If->getCond(), Type::Bool);
   // A dead arm must not pull in the functions and arrays that it names.
   std::optional<int64_t> Known = B.integer(Condition);
