@@ -203,6 +203,10 @@ Modelled models::texture(ModelCall &C) {
       C.F.opaque(Ty == Type::Void ? Type::U64 : Ty, C.Name, Operands));
 }
 
+Modelled models::addressSpace(ModelCall &C) {
+  return C.F.opaque(Type::Bool, C.Name, {C.arg(0)});
+}
+
 Modelled models::forgetFirst(ModelCall &C) {
   C.discardArgs(1);
   return C.F.forgetPointee(C.Args[0]);
@@ -246,8 +250,9 @@ Modelled models::unsupported(ModelCall &C) {
   for (unsigned I = 0; I < C.Args.size(); ++I)
     Operands.push_back(C.arg(I));
   return C.F.unmodelled(C.Result == Nothing ? C.resultType() : Type::Void,
-                        (C.Name.contains("cluster") ? "the cluster operation '"
-                                                    : "the bulk copy '") +
+                        (C.Name.starts_with("cuda::")
+                             ? "the bulk copy '"
+                             : "the cluster operation '") +
                             C.shortName() + "'",
                         C.Variant, C.range(), Operands);
 }

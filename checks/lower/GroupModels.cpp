@@ -349,8 +349,10 @@ Modelled models::groupOperation(ModelCall &C) {
   auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
     return llvm::is_contained(Names, Name);
   };
-  if (B.integer(G.shape()) == Cluster)
+  if (B.integer(G.shape()) == Cluster) {
+    C.Variant = Name == "sync" ? ir::MayBeBarrier | ir::MayStoreAnywhere : 0;
     return unsupported(C);
+  }
   if (IsOneOf({"sync", "synchronize", "wait", "wait_prior"}))
     return G.sync();
   if (Name == "barrier_wait")

@@ -28,7 +28,7 @@ static void addKernels(UnitLowering &U,
     const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
     if (hasUsableBody(Kernel))
       U.function(Kernel);
-    else if (Kernel->isInvalidDecl())
+    else if (Kernel->isInvalidDecl() || !Kernel->isTemplateInstantiation())
       skip(U, Kernel, Pattern ? Pattern : Kernel, /*IsUninstantiated=*/false);
     else
       continue;

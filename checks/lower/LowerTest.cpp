@@ -232,6 +232,8 @@ TEST(Lower, Errors) {
       i++; // a comment; with a semicolon
     }
     template <class T> __global__ void broken(T t) { t.x = 1; }
+    int total = 4;
+    void global() { total = = 2; }
     void guarded(int n) { ABSENT_ASSERT(n < 4); broken<<<1, 1>>>(n); }
     void extension(absent::Tensor x, int m) {
       TORCH_CHECK(m <= 1024, "too many");
@@ -241,6 +243,7 @@ TEST(Lower, Errors) {
     })");
   EXPECT_THAT(L["called"], ContainsRegex("Unmodelled.*/6 .*absent_barrier"));
   EXPECT_THAT(L["dropped"], HasSubstr("Set r0 'i'(Unmodelled"));
+  EXPECT_THAT(L["global"], HasSubstr("Forget(@total, "));
   EXPECT_THAT(L["intact"], Not(HasSubstr("Unmodelled")));
   EXPECT_THAT(L["guarded"], ContainsRegex("Unmodelled.*/8 "));
   EXPECT_THAT(L["extension"],

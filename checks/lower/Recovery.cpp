@@ -7,7 +7,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -60,7 +60,7 @@ bool isAssignment(tok::TokenKind Kind) {
 
 /// How a piece of lost text uses its names.
 struct Survey {
-  llvm::StringSet<> Named, Assigned, Passed;
+  llvm::SmallSetVector<StringRef, 8> Named, Assigned, Passed;
   bool Calls = false, Stores = false, Syncs = false, Leaves = false,
        Checks = false, Compares = false, Indirects = false;
 
@@ -191,7 +191,7 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
   bool OnHost = Runs == Side::Host;
   Steps S(B);
   bool NamesNumber = false;
-  const llvm::StringSet<> Assigned = Uses.Assigned;
+  const auto Assigned = Uses.Assigned;
   for (const auto &[D, P] : Variables) {
     if (!D->getIdentifier() || !Uses.Named.contains(D->getName()))
       continue;
@@ -206,9 +206,22 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
                    (OnHost ? awaitsValue(D) : !P.Ty->isPointerType()));
     if (MayChange)
       S.add(clobber(D, Reason, Range));
+    else if (OnHost && P.Ty->isObjectPointerType() && Uses.Stores &&
+             Uses.Indirects)
+      S.add(forget(load(P), 0, Range));
     if (P.Kind == Place::Register && !P.Ty->isReferenceType())
-      Uses.Assigned.erase(Name);
+      Uses.Assigned.remove(Name);
   }
+  // What is assigned and is no local is a global, or a field of this object.
+  for (StringRef Name : Uses.Assigned)
+    for (const NamedDecl *D : U.Context.getTranslationUnitDecl()->lookup(
+             &U.Context.Idents.get(Name)))
+      if (const auto *VD = dyn_cast<VarDecl>(D);
+          VD && OnHost && !VD->isInvalidDecl() &&
+          !VD->getType().isConstQualified())
+        S.add(forget(address(variable(VD, nullptr)), 0, Range));
+  if (This.Node != Nothing && !Uses.Assigned.empty())
+    S.add(forget(This.Node, U.sizeOf(This.Ty), Range));
   if (!OnHost) {
     // The text may name a shared array of the file, or reach one by a call.
     if (Uses.Calls ||
