@@ -14,7 +14,7 @@ using Flags = std::vector<std::string>;
 
 constexpr uint32_t DefaultArch = 80;
 /// The release that the headers in no-toolkit/ stand in for.
-constexpr unsigned BuiltinVersion = 12080;
+constexpr unsigned BuiltinVersion = 12040;
 
 static void add(Flags &To, std::initializer_list<std::string> More) {
   To.insert(To.end(), More);
@@ -48,8 +48,9 @@ static void addLenience(Flags &To) {
 static void addDevicePass(Flags &To, const ParseRequest &Request,
                           unsigned Version) {
   // Only the macros tell architectures apart, so one that Clang has not heard
-  // of works too. The SDK version selects how Clang spells a launch.
-  add(To, {"--cuda-device-only", "--cuda-gpu-arch=sm_80", "-nocudainc",
+  // of works too; sm_90 lets it accept cluster attributes. The SDK version
+  // selects how Clang spells a launch.
+  add(To, {"--cuda-device-only", "--cuda-gpu-arch=sm_90", "-nocudainc",
            "-nocudalib", "--cuda-path=" + builtin(""), "-Xclang",
            "-target-sdk-version=12.9", "-Xclang",
            "-fcuda-allow-variadic-functions", "-U__CUDA_ARCH__",

@@ -168,6 +168,20 @@ TEST(Repairs, MacroOfAbsentHeader) {
   EXPECT_THAT(Result.Launches, ElementsAre("k"));
 }
 
+TEST(Repairs, HandleOfAbsentLibrary) {
+  Outline Result = parsed(R"(#include <solver.h>
+    struct Plan { solverHandle_t handle = nullptr; int bytes; };
+    __global__ void k() {}
+    void run(Plan plan) { k<<<1, 1, plan.bytes>>>(); })");
+  EXPECT_THAT(Result.Problems, ElementsAre("1: 'solver.h' file not found"));
+  EXPECT_THAT(Result.Launches, ElementsAre("k"));
+}
+
+TEST(Dialect, ClusterAttribute) {
+  EXPECT_THAT(parsed("__global__ void __cluster_dims__(2) k() {}").Problems,
+              IsEmpty());
+}
+
 TEST(Recovery, InstantiatesPastAbsentHeaderAndErrors) {
   std::string Source = "#include <absent.h>\n";
   for (int I = 0; I < 30; ++I)

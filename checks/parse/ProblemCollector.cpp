@@ -96,7 +96,7 @@ private:
     case diag::err_unknown_typename:
       if (llvm::any_of(Log.Problems,
                        std::mem_fn(&ParseProblem::IsAbsentHeader)))
-        defineDecoration(Info.getSourceManager(), Info.getLocation(),
+        defineAbsentName(Info.getSourceManager(), Info.getLocation(),
                          Log.Wanted);
       break;
     default:

@@ -153,7 +153,7 @@ void escapeRegister(const SourceManager &Sources, SourceLocation Place,
     To.overwrite(Sources, Sources.getComposedLoc(File, At), "%");
 }
 
-void defineDecoration(const SourceManager &Sources, SourceLocation Place,
+void defineAbsentName(const SourceManager &Sources, SourceLocation Place,
                       Repairs &To) {
   static constexpr llvm::StringLiteral DeclarationStarts[] = {
       "__device__", "__global__", "__host__", "auto", "bool",
@@ -161,6 +161,8 @@ void defineDecoration(const SourceManager &Sources, SourceLocation Place,
       "short",      "unsigned",   "void"};
   static constexpr llvm::StringLiteral Specifiers[] = {
       "__forceinline__", "const", "constexpr", "inline", "static"};
+  static constexpr llvm::StringLiteral HandleEndings[] = {
+      "Comm_t", "Descriptor_t", "Generator_t", "Handle", "Handle_t"};
   StringRef Text = textFrom(Sources, Sources.getSpellingLoc(Place));
   auto TakeWord = [&] {
     StringRef Word =
@@ -169,6 +171,12 @@ void defineDecoration(const SourceManager &Sources, SourceLocation Place,
     return Word;
   };
   StringRef Name = TakeWord(), Next = TakeWord();
+  // One member of unknown type would cost every use of its class.
+  if (llvm::any_of(HandleEndings,
+                   [&](StringRef End) { return Name.ends_with(End); })) {
+    To.Macros[Name.str()] = "__typeof__((void *)0)";
+    return;
+  }
   while (llvm::is_contained(Specifiers, Next))
     Next = TakeWord();
   // A variable's decoration could be its alignment or its memory space, so only

@@ -59,9 +59,9 @@ void restoreSharedVariables(clang::ASTContext &Context);
 void escapeRegister(const clang::SourceManager &Sources,
                     clang::SourceLocation Place, Repairs &To);
 
-/// Defines the unknown word at \p Place if it can only be a macro that stands
-/// before a declaration, as in `EXPORT void f()`.
-void defineDecoration(const clang::SourceManager &Sources,
+/// Defines the unknown type name at \p Place, where a guess cannot change what
+/// a kernel does: a library's handle, or a macro as in `EXPORT void f()`.
+void defineAbsentName(const clang::SourceManager &Sources,
                       clang::SourceLocation Place, Repairs &To);
 
 } // namespace smemlint

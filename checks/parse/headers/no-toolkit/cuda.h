@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define CUDA_VERSION 12080
+#define CUDA_VERSION 12040
 
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
@@ -18,8 +18,14 @@ typedef struct CUstream_st *CUstream;
 typedef enum cudaError_enum { CUDA_SUCCESS } CUresult;
 
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
-    CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned,
-                            unsigned, unsigned, unsigned, CUstream, void **,
-                            void **);
+
+CUresult cuGetErrorString(CUresult, const char **);
+CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned,
+                        unsigned, unsigned, unsigned, CUstream, void **,
+                        void **);
+
+#ifdef __cplusplus
+}
+#endif

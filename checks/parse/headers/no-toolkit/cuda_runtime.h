@@ -4,7 +4,7 @@
 
 #include <driver_types.h>
 
-#define CUDART_VERSION 12080
+#define CUDART_VERSION 12040
 #define __CUDA_RUNTIME_H__
 
 #ifdef __cplusplus

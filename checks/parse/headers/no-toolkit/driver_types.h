@@ -161,6 +161,7 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxRegistersPerBlock,
   cudaDevAttrClockRate,
   cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrIntegrated = 18,
   cudaDevAttrComputeMode = 20,
   cudaDevAttrMemoryClockRate = 36,
   cudaDevAttrGlobalMemoryBusWidth,

@@ -126,15 +126,16 @@ public:
   template <int N> __device__ T Sum(T (&items)[N]) { return Sum(items[0]); }
 };
 
-template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1,
-          int Z = 1>
-class BlockScan : public detail::Collective<T, X * Y * Z> {
+template <class T, int X, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING,
+          int Y = 1, int Z = 1>
+class BlockScan : public detail::Collective<
+                      T, Algorithm == BLOCK_SCAN_WARP_SCANS ? 1 : X * Y * Z> {
   static constexpr int Threads = X * Y * Z, Segment = (Threads + 31) / 32;
 
   __device__ void scan(T value, T &result) {
     T *slots = this->slots;
     int rank = detail::rank();
-    if (slots && Threads > 32) {
+    if (slots && Threads > 32 && Algorithm != BLOCK_SCAN_WARP_SCANS) {
       slots[rank] = value;
       __syncthreads();
       if (rank < 32)
