@@ -1,3 +1,5 @@
 smemlint_library(gate
   SOURCES Baseline.cpp Changes.cpp Filter.cpp NoLint.cpp
   LINK smemlint_config)
+
+smemlint_test(gate SOURCES GateTest.cpp LINK smemlint_gate)

@@ -14,3 +14,5 @@ smemlint_library(output
           Sarif.cpp Summary.cpp Text.cpp
   LINK smemlint_gate)
 target_include_directories(smemlint_output PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+smemlint_test(output SOURCES FormatsTest.cpp LINK smemlint_output)

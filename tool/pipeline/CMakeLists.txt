@@ -6,3 +6,5 @@ smemlint_library(pipeline
   SOURCES Engine.cpp Linter.cpp
   LINK smemlint_store smemlint_project smemlint_gate smemlint_parse
        smemlint_analysis)
+
+smemlint_test(cache SOURCES CacheTest.cpp LINK smemlint_store)

@@ -4,3 +4,5 @@ smemlint_library(project
   LINK smemlint_config smemlint_toolkit)
 target_compile_definitions(smemlint_project PRIVATE
   SMEMLINT_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
+
+smemlint_test(project SOURCES OutlineTest.cpp ProjectTest.cpp LINK smemlint_project)

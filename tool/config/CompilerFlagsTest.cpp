@@ -1,0 +1,80 @@
+#include "tool/config/CompilerFlags.h"
+#include "tool/base/TestFolder.h"
+
+using namespace llvm;
+using namespace testing;
+
+namespace smemlint {
+namespace {
+
+CompilerFlags translate(StringRef Command, StringRef Folder = "/no/build") {
+  return valueOf(translateFlags(splitCommand(Command), Folder));
+}
+
+TEST(CompilerFlags, TranslatesNvccBehindALauncher) {
+  CompilerFlags Result = translate(
+      "ccache /opt/cuda/bin/nvcc -forward-unknown-to-host-compiler -ccbin g++ "
+      "-I../inc -isystem=/no/sys -DA=1,B --define-macro C -U D -std=c++20 "
+      "-rdc=true -x cu -O3 -c a.cpp -o a.o");
+  EXPECT_THAT(Result.Flags,
+              ElementsAre("-I/no/inc", "-isystem", "/no/sys", "-DA=1", "-DB",
+                          "-DC", "-UD", "-std=c++20", "-fgpu-rdc", "-xcuda"));
+  EXPECT_EQ(Result.Toolkit, "/opt/cuda");
+}
+
+TEST(CompilerFlags, ReadsArchitecturesInEverySpelling) {
+  EXPECT_THAT(
+      translate("nvcc -gencode arch=compute_70,code=sm_70 -arch=sm_90a "
+                "--generate-code=arch=compute_80,code=[compute_80,sm_86]")
+          .Archs,
+      ElementsAre(90, 86, 80, 70));
+  EXPECT_THAT(translate("clang++ --cuda-gpu-arch=sm_75").Archs,
+              ElementsAre(75));
+  EXPECT_THAT(translate("nvcc -arch=native").Archs, IsEmpty());
+}
+
+TEST(CompilerFlags, TakesMacrosFromHostFlags) {
+  EXPECT_THAT(translate("nvcc -Xcompiler=-fPIC,-DA -Xcompiler '-Wall -DB' "
+                        "-Xcompiler -I -Xcompiler /no/inc")
+                  .Flags,
+              ElementsAre("-DA", "-DB", "-I/no/inc"));
+}
+
+TEST(CompilerFlags, KeepsCommasThatBelongToAMacro) {
+  EXPECT_THAT(translate(R"(nvcc '-DF(a,b)=a' '-DS="x,y"' '-DL=1\,2')").Flags,
+              ElementsAre("-DF(a,b)=a", "-DS=\"x,y\"", "-DL=1,2"));
+  EXPECT_THAT(translate("clang++ -DL=1,2").Flags, ElementsAre("-DL=1,2"));
+}
+
+TEST(CompilerFlags, DropsAllThatCouldRunOrLoadCode) {
+  EXPECT_THAT(translate("clang++ -Xclang -load -Xclang p.so -fplugin=p.so "
+                        "-fpass-plugin=p.so --config=x.cfg -B/bin -Xptxas -DX "
+                        "-include-pch x.pch -D__CUDA_ARCH__=520")
+                  .Flags,
+              IsEmpty());
+}
+
+TEST(CompilerFlags, ReadsResponseFiles) {
+  TestFolder Dir;
+  Dir.write("a.rsp", "-I\"/no/my inc\" @b.rsp\n");
+  Dir.write("b.rsp", "-DB");
+  Dir.write("loop.rsp", "@loop.rsp");
+  EXPECT_THAT(translate("nvcc --options-file a.rsp", Dir.root()).Flags,
+              ElementsAre("-I/no/my inc", "-DB"));
+  EXPECT_THAT(errorOf(translateFlags({"@loop.rsp"}, Dir.root())),
+              HasSubstr("includes itself"));
+  EXPECT_THAT(errorOf(translateFlags({"@gone.rsp"}, Dir.root())),
+              HasSubstr("gone.rsp"));
+}
+
+TEST(CompilerFlags, AFlagWithoutItsValueIsAnError) {
+  EXPECT_EQ(errorOf(translateFlags({"-I"}, "/")), "'-I' needs a value");
+}
+
+TEST(CompilerFlags, SplitsLikeAShell) {
+  EXPECT_THAT(splitCommand(R"(a\ b "c \"d\" \n" '' -DX=\"y\" '$(z)')"),
+              ElementsAre("a b", R"(c "d" \n)", "", "-DX=\"y\"", "$(z)"));
+}
+
+} // namespace
+} // namespace smemlint

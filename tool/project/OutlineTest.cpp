@@ -1,0 +1,59 @@
+#include "tool/project/Outline.h"
+#include "gmock/gmock.h"
+
+using namespace testing;
+
+namespace smemlint {
+namespace {
+
+TEST(Outline, IgnoresCommentsAndStrings) {
+  Outline Found = outlineOf(R"source(
+// __global__ <<<
+/* #include "a.h" __global__ */
+const char *Text = "__global__ \" <<<", *Raw = R"x(" __global__ )" )x";
+#define __global__
+int Big = 1'000; char Quote = '"';
+#  include <b/c.h> // "d.h"
+)source");
+  EXPECT_FALSE(Found.hasCuda());
+  EXPECT_THAT(Found.Includes, ElementsAre(FieldsAre("b/c.h", true)));
+}
+
+TEST(Outline, SeesLaunchesInEverySpelling) {
+  EXPECT_TRUE(outlineOf("void f() { k<<<1, 1>>>(); }").HasLaunch);
+  EXPECT_TRUE(outlineOf("void f() { k << <1, 1 >> >(); }").HasLaunch);
+  EXPECT_TRUE(outlineOf("void f() { cudaLaunchKernelEx(&c, k); }").HasLaunch);
+  EXPECT_FALSE(outlineOf("void f() { out << 1; }").HasLaunch);
+}
+
+TEST(Outline, TellsDefinitionsFromDeclarationsAndUses) {
+  Outline Found = outlineOf(R"(
+namespace n { extern "C" {
+void declared(int);
+__global__ void __launch_bounds__(32) kernel() {
+#if A
+  if (a) {
+#else
+  if (b) {
+#endif
+  }
+}
+static void hidden() { used(); }
+} }
+void Solver::run() const {}
+int main() {}
+)");
+  EXPECT_THAT(Found.Defines, UnorderedElementsAre("kernel", "run"));
+  EXPECT_THAT(Found.Declares, ElementsAre("declared"));
+  EXPECT_TRUE(Found.Uses.contains("used"));
+  EXPECT_TRUE(Found.HasMain);
+}
+
+TEST(Outline, SurvivesTextThatEndsAnywhere) {
+  llvm::StringRef Text = "#include \"a.h\"\nR\"(x)\" '\\'' /* c */ \\\n k<<<";
+  for (size_t Size = 0; Size <= Text.size(); ++Size)
+    EXPECT_FALSE(outlineOf(Text.take_front(Size)).HasKernel);
+}
+
+} // namespace
+} // namespace smemlint

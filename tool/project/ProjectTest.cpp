@@ -1,0 +1,175 @@
+#include "tool/project/Project.h"
+#include "tool/base/Paths.h"
+#include "tool/base/TestFolder.h"
+
+using namespace llvm;
+using namespace testing;
+
+namespace smemlint {
+namespace {
+
+constexpr char Kernel[] = "__global__ void k() { __shared__ int s; }\n";
+constexpr char Launcher[] = "__global__ void k() { __shared__ int s; }\n"
+                            "void launch(int n) { k<<<1, n>>>(); }\n";
+
+class ProjectTest : public Test {
+protected:
+  ProjectTest() {
+    Options.Toolkit = "none";
+    Dir.write(".git/HEAD", "");
+  }
+
+  Expected<Project> load(ArrayRef<StringRef> Paths) {
+    Options.Paths.clear();
+    for (StringRef Path : Paths)
+      Options.Paths.push_back(Dir.path(Path));
+    Configuration Config(CommandLine);
+    SourceFiles Sources;
+    return loadProject(Options, Config, Sources);
+  }
+
+  std::vector<std::string> namesOf(ArrayRef<SourceUnit> Units) {
+    std::vector<std::string> Names;
+    for (const SourceUnit &Unit : Units)
+      Names.push_back(relativePath(Dir.root(), Unit.Request.Path));
+    return Names;
+  }
+
+  std::vector<std::string> units(ArrayRef<StringRef> Paths = {"."}) {
+    return namesOf(valueOf(load(Paths)).Units);
+  }
+
+  ParseRequest request(StringRef Path) {
+    Project Loaded = valueOf(load({Path}));
+    return Loaded.Units.empty() ? ParseRequest() : Loaded.Units[0].Request;
+  }
+
+  TestFolder Dir;
+  ProjectOptions Options;
+  Settings CommandLine;
+};
+
+TEST_F(ProjectTest, SearchesFoldersButNotBuildTreesOrLoops) {
+  Dir.write("src/a.cu", "");
+  Dir.write("src/plain.cpp", "int f() { return 1; }");
+  Dir.write("src/cuda.cpp", Kernel);
+  Dir.write("src/hip.cpp",
+            "#include <hip/hip_runtime.h>\n" + std::string(Kernel));
+  Dir.write("out/CMakeCache.txt", "");
+  Dir.write("out/probe.cu", "");
+  Dir.write(".hidden/b.cu", "");
+  ASSERT_FALSE(sys::fs::create_link(Dir.root(), Dir.path("src/loop")));
+  ASSERT_FALSE(sys::fs::create_link("src", Dir.path("alias")));
+  ASSERT_FALSE(sys::fs::create_link("src/a.cu", Dir.path("same.cu")));
+  EXPECT_THAT(units(), ElementsAre("src/a.cu", "src/cuda.cpp"));
+}
+
+TEST_F(ProjectTest, NothingToDoIsAnErrorUnlessItWasExcluded) {
+  Dir.write("empty/notes.txt", "");
+  EXPECT_THAT(errorOf(load({"empty"})), HasSubstr("no CUDA sources in"));
+  EXPECT_THAT(errorOf(load({"absent.cu"})), HasSubstr("No such file"));
+  Dir.write(".smemlint.yaml", "exclude: [vendor]");
+  Dir.write("vendor/a.cu", "");
+  EXPECT_THAT(units({"vendor/a.cu"}), IsEmpty());
+}
+
+TEST_F(ProjectTest, AnIncludedSourceIsNoUnitUnlessItIsAProgram) {
+  Dir.write("kernels.cu", Kernel);
+  Dir.write("main.cu", "#include \"kernels.cu\"\nint main() {}");
+  Dir.write("test.cu", "#include \"main.cu\"");
+  Project Loaded = valueOf(load({"."}));
+  EXPECT_THAT(namesOf(Loaded.Units), ElementsAre("main.cu", "test.cu"));
+  EXPECT_THAT(namesOf(Loaded.Included), ElementsAre("kernels.cu"));
+}
+
+TEST_F(ProjectTest, AHeaderGoesThroughItsIncluderOrAlone) {
+  Dir.write("include/used.cuh", Kernel);
+  Dir.write("include/lonely.cuh", Kernel);
+  Dir.write("include/types.cuh", "struct S {};");
+  std::string Includer = Dir.write("src/a.cu", "#include <used.cuh>");
+  Project Loaded = valueOf(load({"include"}));
+  EXPECT_THAT(namesOf(Loaded.Units),
+              ElementsAre("include/lonely.cuh", "src/a.cu"));
+  EXPECT_THAT(Loaded.Borrowed, ElementsAre(Includer));
+}
+
+TEST_F(ProjectTest, FindsTheNearestFolderForEachHeader) {
+  Dir.write("one/src/a.cu", "#include \"util.h\"\n#include <lib/api.h>\n"
+                            "#include <stdio.h>\n#include \"string.h\"");
+  Dir.write("one/include/util.h", "");
+  Dir.write("two/util.h", "");
+  Dir.write("two/stdio.h", "");
+  Dir.write("two/string.h", "");
+  Dir.write("third/lib/api.h", "");
+  EXPECT_THAT(request("one/src/a.cu").Flags,
+              ElementsAre("-iquote", Dir.path("one/include"),
+                          "-I" + Dir.path("third")));
+}
+
+TEST_F(ProjectTest, DoesNotGuessBetweenOtherProgramsHeaders) {
+  Dir.write("a/main.cu", "#include \"sizes.h\"");
+  Dir.write("b/sizes.h", "#define N 1");
+  Dir.write("c/sizes.h", "#define N 2");
+  EXPECT_THAT(request("a/main.cu").Flags, IsEmpty());
+}
+
+TEST_F(ProjectTest, TakesCppFilesThatCallALauncher) {
+  Dir.write("gpu/kernels/a.cu", "#include \"api.h\"\n" + std::string(Launcher));
+  Dir.write("include/api.h", "void launch(int);");
+  Dir.write("gpu/beside.cpp", "void f() { launch(1); }");
+  Dir.write("gpu/unrelated.cpp", "void g() { other(); }");
+  Dir.write("app/far.cpp", "#include \"api.h\"\nvoid h() { launch(2); }");
+  Dir.write("app/namesake.cpp", "void i() { launch(3); }");
+  EXPECT_THAT(units(),
+              ElementsAre("app/far.cpp", "gpu/beside.cpp", "gpu/kernels/a.cu"));
+}
+
+TEST_F(ProjectTest, FindsADatabaseAndPrefersItsNvccCommand) {
+  Dir.write("src/a.cu", "");
+  Dir.write("src/new.cu", "");
+  Dir.write("build/release/inc.rsp", "-I../../inc");
+  Dir.write("build/release/compile_commands.json", R"([
+    {"directory": ".", "file": "../../src/a.cu",
+     "arguments": ["gcc", "-E", "-DSTEP"]},
+    {"directory": ".", "file": "../../src/a.cu",
+     "command": "nvcc --options-file inc.rsp -arch=sm_86 -c ../../src/a.cu"}])");
+  for (const char *File : {"src/a.cu", "src/new.cu"}) {
+    EXPECT_THAT(request(File).Flags, ElementsAre("-I" + Dir.path("inc")));
+    EXPECT_THAT(request(File).Archs, ElementsAre(86));
+  }
+  cantFail(CommandLine.addArchs("sm_90"));
+  EXPECT_THAT(request("src/a.cu").Archs, ElementsAre(90));
+
+  Options.Database = Dir.path("build/release");
+  EXPECT_THAT(units({}), ElementsAre("src/a.cu"));
+}
+
+TEST_F(ProjectTest, ABrokenDatabaseOrToolkitIsNamed) {
+  Dir.write("a.cu", "");
+  Dir.write("compile_commands.json", "[{");
+  EXPECT_THAT(errorOf(load({"."})),
+              HasSubstr("compile_commands.json: not valid JSON"));
+  Dir.write("compile_commands.json", R"([{"file": "a.cu"}])");
+  EXPECT_THAT(errorOf(load({"."})), HasSubstr("entry 1 needs"));
+  Options.Toolkit = Dir.root();
+  EXPECT_THAT(errorOf(load({"."})), HasSubstr("is not a CUDA toolkit"));
+}
+
+TEST_F(ProjectTest, AChangeAffectsIncludersAndTheirCallers) {
+  Dir.write("kernel.cuh", Kernel);
+  Dir.write("launch.cu", "#include \"kernel.cuh\"\n#include \"gone.h\"\n"
+                         "void launch() { k<<<1, 1>>>(); }");
+  Dir.write("main.cpp", "int main() { launch(); }");
+  Dir.write("other.cu", Kernel);
+  for (const char *File : {"kernel.cuh", "main.cpp", "gone.h"}) {
+    Options.ChangedFiles = {Dir.path(File)};
+    EXPECT_THAT(units(), ElementsAre("launch.cu", "main.cpp")) << File;
+  }
+  Options.ChangedFiles = {Dir.path("README.md")};
+  EXPECT_THAT(units(), IsEmpty());
+  Options.ChangedFiles = {Dir.path(".smemlint.yaml")};
+  EXPECT_THAT(units(), SizeIs(3));
+}
+
+} // namespace
+} // namespace smemlint
