@@ -17,6 +17,12 @@ bool readsAny(const SourceUnit &Unit, Outlines &Texts, bool Outline::*Trait) {
                 [&](StringRef File) { return Texts.of(File).*Trait; });
 }
 
+bool definesItself(const SourceUnit &Unit, Outlines &Texts, StringRef Name) {
+  return any_of(Unit.Reads, [&](StringRef File) {
+    return Texts.of(File).Defines.contains(Name);
+  });
+}
+
 bool areNeighbours(StringRef First, StringRef Second) {
   First = parent_path(First);
   Second = parent_path(Second);
@@ -98,7 +104,7 @@ void keepAffected(Project &Whole, const std::set<std::string> &ChangedFiles,
     for (StringRef File : Unit.Reads)
       for (StringRef Name : Texts.of(File).Uses)
         if (auto Found = Definers.find(Name);
-            Found != Definers.end() && !is_contained(Found->second, Position))
+            Found != Definers.end() && !definesItself(Unit, Texts, Name))
           for (unsigned Definer : Found->second)
             Programs.join(Position, Definer);
 
