@@ -12,6 +12,9 @@ namespace path = llvm::sys::path;
 namespace smemlint {
 namespace {
 
+/// Folder names that share fewer letters do so by chance.
+constexpr size_t LeastSharedLetters = 3;
+
 struct SearchPath {
   std::vector<std::string> Quoted, Angled, System, Forced;
 };
@@ -47,8 +50,9 @@ auto likelihood(StringRef Unit, StringRef Folder) {
       std::mismatch(Folder.begin(), Folder.end(), Unit.begin(), Unit.end())
           .first -
       Folder.begin();
+  bool IsNamesake = size_t(SharedLetters) > Common.size() + LeastSharedLetters;
   return std::tuple(Common.size(), -Steps, isNamedForHeaders(Folder),
-                    SharedLetters);
+                    IsNamesake ? SharedLetters : 0);
 }
 
 void addSubfolders(StringRef Parent, StringRef Part,
@@ -135,6 +139,10 @@ IncludeClosure IncludeResolver::follow(StringRef File,
     std::optional<std::string> Folder;
     if (Infer && !(IsSystem && Include.IsAngled))
       Folder = inferFolder(File, Name, /*OnlyAbove=*/IsSystem);
+    // A folder of wrappers for several vendors would hide CUDA's own headers.
+    if (Folder && Include.IsAngled &&
+        (findIn(*Folder, "cuda.h") || findIn(*Folder, "cuda_runtime.h")))
+      Folder.reset();
     if (!Folder) {
       if (!IsSystem && Missing.insert(Name).second)
         Closure.Absent.push_back(Name.str());

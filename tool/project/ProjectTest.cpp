@@ -110,7 +110,19 @@ TEST_F(ProjectTest, DoesNotGuessBetweenOtherProgramsHeaders) {
   Dir.write("a/main.cu", "#include \"sizes.h\"");
   Dir.write("b/sizes.h", "#define N 1");
   Dir.write("c/sizes.h", "#define N 2");
+  Dir.write("ab/sizes.h", "#define N 3");
   EXPECT_THAT(request("a/main.cu").Flags, IsEmpty());
+  Dir.write("fft-cuda/main.cu", "#include \"sizes.h\"");
+  Dir.write("fft-omp/sizes.h", "#define N 4");
+  EXPECT_THAT(request("fft-cuda/main.cu").Flags,
+              ElementsAre("-iquote", Dir.path("fft-omp")));
+}
+
+TEST_F(ProjectTest, DoesNotLetWrappersHideCudasHeaders) {
+  Dir.write("a.cu", "#include <cuda.h>\n#include <other_gpu.h>");
+  Dir.write("vendors/cuda.h", "");
+  Dir.write("vendors/other_gpu.h", "");
+  EXPECT_THAT(request("a.cu").Flags, IsEmpty());
 }
 
 TEST_F(ProjectTest, TakesCppFilesThatCallALauncher) {
