@@ -4,10 +4,7 @@
 #define SMEMLINT_CHECKS_IR_PRINT_H
 
 #include "checks/ir/IR.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace smemlint::ir {
 

@@ -207,6 +207,15 @@ Modelled models::addressSpace(ModelCall &C) {
   return C.F.opaque(Type::Bool, C.Name, {C.arg(0)});
 }
 
+/// The built-in CUB's stand-in for a value that depends on other threads' data.
+Modelled models::combined(ModelCall &C) {
+  using enum ir::SpecialRegister;
+  Type Ty = C.resultType() == Type::Void ? Type::U64 : C.resultType();
+  return C.yield(C.F.opaque(Ty, C.Name,
+                            {C.bits(0), C.B.special(ThreadX),
+                             C.B.special(ThreadY), C.B.special(ThreadZ)}));
+}
+
 Modelled models::forgetFirst(ModelCall &C) {
   C.discardArgs(1);
   return C.F.forgetPointee(C.Args[0]);

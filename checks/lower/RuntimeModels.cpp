@@ -263,7 +263,11 @@ Modelled models::allocation(ModelCall &C) {
 Modelled models::potentialBlockSize(ModelCall &C) {
   // (grid, block, kernel, bytes or a function of the block, limit)
   Builder &B = C.B;
-  NodeId Largest = B.constant(Type::I32, MaxBlockThreads);
+  const ir::Node Kernel = B[C.arg(2)];
+  uint32_t Bounds = Kernel.Kind == Op::Function
+                        ? C.F.U.Unit.Functions[Kernel.Imm].MaxThreads
+                        : 0;
+  NodeId Largest = B.constant(Type::I32, Bounds ? Bounds : MaxBlockThreads);
   if (C.Args.size() > 4) {
     NodeId Limit = C.S.hold(C.arg(4, Type::I32));
     Largest = B.branch(Type::I32, Limit, B.binary(Op::Min, Limit, Largest),
