@@ -23,6 +23,8 @@ struct AnalysisOptions {
   /// The block of kernels whose launch does not say.
   std::optional<Dim3> AssumedBlock;
   std::vector<Assumption> Assumptions;
+  /// Also try odd and huge sizes, which can show only possible faults.
+  bool SeeksPossible = false;
   unsigned Jobs = 1;
   /// Called from one thread at a time.
   std::function<void(size_t Done, size_t Total)> Progress;

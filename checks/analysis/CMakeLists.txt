@@ -1,0 +1,3 @@
+smemlint_library(analysis
+  SOURCES Analysis.cpp LaunchAnalysis.cpp Results.cpp Verdicts.cpp
+  LINK smemlint_rules)

@@ -1,0 +1,232 @@
+#include "checks/analysis/LaunchAnalysis.h"
+#include "checks/scenario/Unlaunched.h"
+
+namespace smemlint {
+
+/// Past either, a launch gets only its first scenario and block, unless a fault
+/// in them has to be confirmed.
+constexpr uint64_t MaxLaunchWork = 40'000'000,
+                   ThriftyDefinitionWork = 120'000'000;
+/// Past this, further instantiations and launches are counted as not analysed.
+constexpr uint64_t MaxDefinitionWork = 1'500'000'000;
+
+bool LaunchAnalysis::isThrifty() const {
+  return LaunchWork > MaxLaunchWork || *DefinitionWork > ThriftyDefinitionWork;
+}
+
+const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
+  auto [It, IsNew] = Runs.try_emplace({Call, Index});
+  if (IsNew) {
+    It->second = executeBlock(Linked, Call, Index);
+    LaunchWork += It->second.Work;
+    *DefinitionWork += It->second.Work;
+  }
+  return It->second;
+}
+
+/// The first, the last, one in the middle, and where threads start to idle.
+std::vector<const BlockRun *>
+LaunchAnalysis::runBlocks(const KernelCall &Call) {
+  const BlockRun &First = runBlock(Call, {0, 0, 0});
+  if (!First.DependsOnBlock || (isThrifty() && First.Activity))
+    return {&First};
+  Dim3 Grid = Call.Grid;
+  const BlockRun &Last = runBlock(Call, {Grid.X - 1, Grid.Y - 1, Grid.Z - 1});
+  if (Grid.count() <= 2 || (First.Activity == Last.Activity && First.Activity))
+    return {&First, &Last};
+  std::vector<const BlockRun *> Blocks = {
+      &First, &Last, &runBlock(Call, {Grid.X / 2, Grid.Y / 2, Grid.Z / 2})};
+  auto Along = [&](uint32_t X) -> const BlockRun & {
+    return runBlock(Call, {X, Grid.Y - 1, Grid.Z - 1});
+  };
+  // A grid with blocks to spare has its partial block before the last.
+  if (Grid.X < 3 || isThrifty() ||
+      Along(Grid.X - 2).Activity != Last.Activity ||
+      Along(0).Activity == Last.Activity)
+    return Blocks;
+  uint32_t Low = 0, High = Grid.X - 2;
+  while (High - Low > 1 && !isThrifty())
+    (Along(Low + (High - Low) / 2).Activity == Last.Activity ? High : Low) =
+        Low + (High - Low) / 2;
+  Blocks.push_back(&Along(Low));
+  return Blocks;
+}
+
+void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
+                                  const BlockRun &Run) {
+  KernelOutcome Outcome;
+  Outcome.WasRun = !Run.IsRuledOut;
+  Outcome.WasReached =
+      Outcome.WasRun &&
+      (Run.Activity || (Given.Inputs.empty() && S.Launch.Bytes));
+  for (const Gap &Missed : Run.Gaps)
+    (Run.IsRuledOut ? Outcome.Rejections : Outcome.Gaps)
+        .push_back({Role::Detail, Missed.Where.span(), Missed.Reason});
+  if (!S.Launch.Bytes && Run.Dynamic.First)
+    Outcome.Gaps.push_back({Role::Detail, S.Launch.Kernel->place().span(),
+                            "no launch is in sight, so the size of its dynamic "
+                            "memory is not checked"});
+  Results One;
+  One.Kernels[S.Launch.Kernel->Original] = std::move(Outcome);
+  Out.append(std::move(One));
+}
+
+void LaunchAnalysis::attempt(const Subject &S,
+                             const std::optional<Scenario> &Given) {
+  if (!Given)
+    return;
+  auto Same = llvm::find_if(
+      S.Trials, [&](const Trial &T) { return T.Call == Given->Call; });
+  if (Same != S.Trials.end() && Given->Aim != Purpose::Boundary)
+    return;
+  const HostLaunch &Launch = S.Launch;
+  Trial Made = {Given->Aim, Given->Call, Given->Threshold};
+  Made.IsTrusted = Launch.HasAllGuards && !S.Way.IsDoubtful;
+  Made.IsImagined = Launch.Where.Steps.empty();
+  Evidence Seen = {S.Host, Launch, *Given,
+                   layOutShared(*Launch.Kernel).StaticBytes};
+  checkLimits(Seen, Made.Faults);
+
+  LaunchSummary Summary = {Seen.witness(), Given->Inputs.empty(),
+                           Given->OptInBytes
+                               ? *Given->OptInBytes + Seen.StaticBytes
+                               : DefaultSharedBytes};
+  if (isWorthRunning(*Launch.Kernel) && !Launch.IsRefusal &&
+      Given->Aim != Purpose::Huge) {
+    std::vector<const BlockRun *> Blocks = runBlocks(Given->Call);
+    if (Given->Aim < Purpose::Odd || !Out.wasRun(*Launch.Kernel))
+      for (const BlockRun *Run : Blocks)
+        noteCoverage(S, *Given, *Run);
+    if (llvm::any_of(Blocks,
+                     [](const BlockRun *Run) { return Run->IsRuledOut; }))
+      return;
+    for (const BlockRun *Run : Blocks) {
+      Seen.Run = Run;
+      for (auto *Rule : {checkDynamicSize, checkOutOfBounds, checkMisaligned,
+                         checkDivergentBarrier, checkOverlap, checkRaces,
+                         checkUninitialized})
+        Rule(Seen, Made.Faults);
+      for (const Site &At : Run->Sites) {
+        auto &[Times, Lanes] = Made.Reached[At.Key];
+        Times = std::max(Times, At.TimesRun);
+        Lanes = std::max(Lanes, At.MostLanes);
+      }
+      Summary.Launch.NeededBytes =
+          std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
+    }
+  }
+  if (S.Trials.empty() && !Made.IsImagined && !Launch.IsRefusal)
+    Out.Launches.push_back(std::move(Summary));
+  S.Trials.push_back(std::move(Made));
+}
+
+static bool hasSureFault(llvm::ArrayRef<Trial> Trials) {
+  return llvm::any_of(Trials, [](const Trial &T) {
+    return llvm::any_of(
+        T.Faults, [](const Candidate &C) { return C.IsSure && !C.IsEcho; });
+  });
+}
+
+void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
+  attempt(S, S.Maker.make(S.Way, Purpose::Large));
+  for (Purpose Aim : {Purpose::Typical, Purpose::PartialBlock, Purpose::Open})
+    if (S.Trials.empty() || (IsFirstVariant && !isThrifty()))
+      attempt(S, S.Maker.make(S.Way, Aim));
+  if (S.Launch.HasAllGuards && !S.Way.IsDoubtful && !isThrifty())
+    for (const Scenario &Largest : S.Maker.boundaries(S.Way))
+      attempt(S, Largest);
+  if (!Options.SeeksPossible)
+    return;
+  if (!isThrifty())
+    attempt(S, S.Maker.make(S.Way, Purpose::Odd));
+  uint64_t StaticBytes = layOutShared(*S.Launch.Kernel).StaticBytes;
+  for (uint64_t LimitBytes : {DefaultSharedBytes, S.Host.Limits->blockBytes()})
+    attempt(S, S.Maker.exceeding(S.Way, LimitBytes -
+                                            std::min(LimitBytes, StaticBytes)));
+}
+
+/// Most launches are clean, so the inputs that could clear a fault are tried
+/// only when there is one.
+void LaunchAnalysis::tryToClear(const Subject &S) {
+  for (Purpose Aim : {Purpose::Typical, Purpose::Equal, Purpose::WideBlock,
+                      Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling,
+                      Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
+    attempt(S, S.Maker.make(S.Way, Aim));
+}
+
+void LaunchAnalysis::analyzeLaunch(const Exploration &Host,
+                                   const HostLaunch &Launch,
+                                   InputSearch &Search) {
+  SourceSpan Definition = Launch.Kernel->place().span();
+  LaunchWork = 0;
+  DefinitionWork = &WorkByDefinition[Definition];
+  if (*DefinitionWork > MaxDefinitionWork) {
+    KernelOutcome &Outcome = Out.Kernels[Launch.Kernel->Original];
+    if (!std::exchange(Outcome.WasRun, true))
+      Outcome.Gaps.push_back(
+          {Role::Detail, Definition,
+           "it has too many instantiations to run them all"});
+    return;
+  }
+  ScenarioMaker Maker(Linked, Launch, Search);
+  std::vector<Variant> Ways = Maker.variants();
+  // Doubtful variants may be mismatched, so they are judged all together.
+  std::vector<Trial> Doubtful;
+  for (const Variant &Way : Ways) {
+    if (&Way != &Ways.front() && isThrifty())
+      break;
+    std::vector<Trial> Own;
+    Subject S = {Host, Launch, Maker, Way, Way.IsDoubtful ? Doubtful : Own};
+    tryLikelyInputs(S, &Way == &Ways.front());
+    if (hasSureFault(S.Trials) || S.Trials.empty())
+      tryToClear(S);
+    llvm::append_range(Out.Findings, reachVerdicts(Own));
+  }
+  llvm::append_range(Out.Findings, reachVerdicts(Doubtful));
+}
+
+void LaunchAnalysis::analyzeLaunches(
+    Exploration &Host,
+    llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
+  InputSearch Search(Host.Terms);
+  for (HostLaunch &Launch : Host.Launches) {
+    if (!IsWanted(*Launch.Kernel) || Launch.Kernel->IR->InLibrary ||
+        (!isWorthRunning(*Launch.Kernel) &&
+         Host.Terms.valueOf(Launch.Bytes) == 0))
+      continue;
+    if (std::optional<Dim3> Block = Options.AssumedBlock)
+      for (auto [Axis, Extent] :
+           llvm::zip(Launch.Block, std::array{Block->X, Block->Y, Block->Z}))
+        if (Host.Terms[Axis].Kind == ir::Op::Input ||
+            (Host.Terms[Axis].Kind == ir::Op::Cast &&
+             Host.Terms[Host.Terms[Axis].A].Kind == ir::Op::Input))
+          Launch.Guards.push_back(Host.Terms.binary(
+              ir::Op::Eq, Axis, Host.Terms.constant(ir::Type::U32, Extent)));
+    analyzeLaunch(Host, Launch, Search);
+  }
+}
+
+void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
+  Exploration Host = {.Limits = &roomiestArch()};
+  InputSearch Search(Host.Terms);
+  LaunchWork = 0;
+  DefinitionWork = &WorkByDefinition[Kernel.place().span()];
+  std::vector<Trial> Trials;
+  for (Dim3 Block : Options.AssumedBlock ? std::vector{*Options.AssumedBlock}
+                                         : plausibleBlocks(Kernel)) {
+    HostLaunch Launch =
+        imagineLaunch(Kernel, Block, Options.Assumptions, Host.Terms);
+    ScenarioMaker Maker(Linked, Launch, Search);
+    for (const Variant &Way : Maker.variants()) {
+      Subject S = {Host, Launch, Maker, Way, Trials};
+      tryLikelyInputs(S, true);
+      if (hasSureFault(Trials))
+        tryToClear(S);
+    }
+    if (!Trials.empty() && !hasSureFault(Trials))
+      break;
+  }
+  llvm::append_range(Out.Findings, reachVerdicts(Trials));
+}
+
+} // namespace smemlint

@@ -1,0 +1,110 @@
+#include "checks/analysis/Verdicts.h"
+
+namespace smemlint {
+
+/// With fewer threads than two warps, many races cannot show.
+constexpr uint64_t MinThreadsToClearRace = 2ULL * WarpThreads;
+
+static bool isAboutSize(Check Id) {
+  return Id == Check::MissingSize || Id == Check::SizeInElements ||
+         Id == Check::OutOfBounds || Id == Check::MissingOptIn ||
+         Id == Check::OverLimit;
+}
+
+static bool shows(const Trial &T, uint64_t Key) {
+  return llvm::any_of(T.Faults,
+                      [&](const Candidate &C) { return C.Key == Key; });
+}
+
+/// Whether \p Voter ran the code of \p Fault, found in \p Home, to no ill
+/// effect.
+static bool clears(const Trial &Voter, const Candidate &Fault,
+                   const Trial &Home) {
+  Check Id = Fault.Report.Id;
+  if (Voter.Aim == Purpose::Open || shows(Voter, Fault.Key))
+    return false;
+  if (Id == Check::Misaligned && Voter.Aim >= Purpose::Ones)
+    return false;
+  uint64_t Enough = Home.IsImagined ? WarpThreads : MinThreadsToClearRace;
+  if (!isAboutSize(Id) &&
+      Voter.Call.Block.count() < std::min(Enough, Home.Call.Block.count()))
+    return false;
+  return llvm::all_of(Fault.Needs, [&](const Candidate::Need &Need) {
+    auto It = Voter.Reached.find(Need.SiteKey);
+    return It != Voter.Reached.end() && It->second.first >= Need.Times &&
+           It->second.second >= Need.Lanes;
+  });
+}
+
+/// Whether the code itself anticipates the input that shows \p Fault.
+static bool isProvidedFor(const Candidate &Fault, const Trial &Home) {
+  Check Id = Fault.Report.Id;
+  if (Home.Aim == Purpose::Boundary)
+    return Home.IsTrusted && isAboutSize(Id);
+  if (Home.Aim != Purpose::PartialBlock ||
+      (Id != Check::DivergentBarrier && Id != Check::Uninitialized))
+    return false;
+  // A fault in the first block too is not about the last one being partial.
+  return llvm::none_of(Home.Faults, [&](const Candidate &C) {
+    return C.Key == Fault.Key && C.Report.Evidence.BlockIndex == Dim3{0, 0, 0};
+  });
+}
+
+std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
+  // An input that overruns memory where another does not is likely one that
+  // the author never meant, and what else it shows or clears means little.
+  std::vector<bool> IsImplausible;
+  for (const Trial &T : Trials)
+    IsImplausible.push_back(llvm::any_of(T.Faults, [&](const Candidate &Fault) {
+      Check Id = Fault.Report.Id;
+      bool Disqualifies = (isAboutSize(Id) && Fault.Key != LimitKey) ||
+                          (T.IsImagined && Id == Check::Uninitialized);
+      return Disqualifies && Fault.IsSure &&
+             llvm::any_of(Trials, [&](const Trial &Voter) {
+               return clears(Voter, Fault, T);
+             });
+    }));
+
+  std::vector<Finding> Findings;
+  for (auto [I, Home] : llvm::enumerate(Trials)) {
+    for (const Candidate &Fault : Home.Faults) {
+      if (Fault.IsEcho)
+        continue;
+      bool WeighsPlausibility = !isAboutSize(Fault.Report.Id) &&
+                                Fault.Report.Id != Check::Uninitialized;
+      unsigned Showing = 0;
+      bool IsCleared = false;
+      for (auto [J, Voter] : llvm::enumerate(Trials)) {
+        if (WeighsPlausibility && IsImplausible[J])
+          continue;
+        Showing += Voter.Aim < Purpose::Ones && shows(Voter, Fault.Key);
+        IsCleared |= clears(Voter, Fault, Home);
+      }
+      bool IsTelling = Home.Aim <= Purpose::Open ||
+                       (Home.Aim >= Purpose::Equal &&
+                        Home.Aim < Purpose::Ones && Showing > 1);
+      bool IsEverywhere = IsTelling && !IsCleared &&
+                          (isAboutSize(Fault.Report.Id) || !IsImplausible[I]);
+      bool IsDefinite =
+          Fault.IsSure && (IsEverywhere || (isProvidedFor(Fault, Home) &&
+                                            (Home.Aim == Purpose::Boundary ||
+                                             !IsImplausible[I])));
+      if (!IsDefinite && Home.Aim >= Purpose::Equal)
+        continue;
+      Finding &F = Findings.emplace_back(Fault.Report);
+      if (IsDefinite)
+        continue;
+      F.IsPossible = true;
+      F.Level = Severity::Note;
+      if (!Home.Threshold.empty())
+        F.Message += " (fails when " + Home.Threshold + ")";
+      F.Notes.push_back(
+          {Role::Detail, F.Where,
+           Fault.IsSure ? "this needs an input that nothing in sight constrains"
+                        : "this needs particular data, which may never occur"});
+    }
+  }
+  return Findings;
+}
+
+} // namespace smemlint

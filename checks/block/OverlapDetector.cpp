@@ -1,0 +1,89 @@
+#include "checks/block/OverlapDetector.h"
+
+namespace smemlint {
+
+void OverlapDetector::noteExtent(PieceId Through, int64_t Begin, int64_t End) {
+  Extents.resize(Run.Pieces.size());
+  Extents[Through].Begin = std::min(Extents[Through].Begin, Begin);
+  Extents[Through].End = std::max(Extents[Through].End, End);
+}
+
+/// The ancestors of two pieces where their lines part: two siblings, or a
+/// parent and its child.
+std::pair<PieceId, PieceId> OverlapDetector::diverge(PieceId A,
+                                                     PieceId B) const {
+  // A piece's number is above its parent's.
+  while (A != B) {
+    PieceId &Younger = A > B ? A : B;
+    PieceId Parent = Run.Pieces[Younger].Parent, Older = std::min(A, B);
+    if (Parent == Older || Parent == Run.Pieces[Older].Parent)
+      break;
+    Younger = Parent;
+  }
+  return {A, B};
+}
+
+OverlapDetector::NamePair
+OverlapDetector::namesOf(std::pair<PieceId, PieceId> Pieces) const {
+  return {Run.Pieces[Pieces.first].Where.Loc,
+          Run.Pieces[Pieces.second].Where.Loc};
+}
+
+void OverlapDetector::noteForeignRead(Stamp Read, const ShadowCell &Cell,
+                                      int64_t OffsetBytes) {
+  const SharedAccess &Reader = Log[Read.access()],
+                     &Writer = Log[Cell.Write.access()];
+  std::tuple Seen(Reader.Through, Cell.Write.access(), Cell.Displaced.access());
+  if (std::exchange(LastSeen, Seen) == Seen)
+    return;
+  std::pair Pieces = diverge(Reader.Through, Writer.Through);
+  const SharedAccess &Stored = Log[Cell.Displaced.access()];
+  if (!Cell.Displaced || Stored.Through != Reader.Through || Writer.IsUpdate ||
+      Writer.GuardSerial || Reader.LibraryCall) {
+    Communicating.insert(namesOf(Pieces));
+    return;
+  }
+  Candidates.try_emplace(namesOf(Pieces),
+                         OverlapEvent{Log.touch(Cell.Displaced, OffsetBytes),
+                                      Log.touch(Cell.Write, OffsetBytes),
+                                      Log.touch(Read, OffsetBytes),
+                                      Pieces.first, Pieces.second});
+}
+
+bool OverlapDetector::isFault(const OverlapEvent &Event) const {
+  const Piece &Victim = Run.Pieces[Event.Victim],
+              &Intruder = Run.Pieces[Event.Intruder];
+  if (Victim.Where == Intruder.Where && Event.Read.At == Event.Overwrite.At)
+    return false;
+  Extent A = Extents[Event.Read.Through], B = Extents[Event.Overwrite.Through];
+  if (B.Begin < A.Begin)
+    std::swap(A, B);
+  // `b = a + n` makes b the child of a, and yet they are neighbours if each
+  // has bytes of its own. A view lies within what it views.
+  bool AreNeighbours = A.Begin < B.Begin && A.End < B.End;
+  bool AreKin =
+      Victim.Parent == Event.Intruder || Intruder.Parent == Event.Victim;
+  if (!Victim.IsUniform || !Intruder.IsUniform)
+    return AreNeighbours && !AreKin;
+  if (!AreKin && !Victim.Parent && !Intruder.Parent)
+    return true;
+  if (AreKin)
+    return AreNeighbours && Victim.OffsetBytes != Intruder.OffsetBytes;
+  return AreNeighbours || Victim.OffsetBytes == Intruder.OffsetBytes ||
+         Run.Sites[Event.Stored.At].typeName() !=
+             Run.Sites[Event.Overwrite.At].typeName();
+}
+
+void OverlapDetector::finish() {
+  Extents.resize(Run.Pieces.size());
+  for (const auto &[Names, Event] : Candidates)
+    if (!Communicating.contains(Names) &&
+        !Communicating.contains({Names.second, Names.first}) && isFault(Event))
+      Run.Overlaps.push_back(Event);
+  llvm::stable_sort(Run.Overlaps,
+                    [](const OverlapEvent &A, const OverlapEvent &B) {
+                      return A.Read.Time < B.Read.Time;
+                    });
+}
+
+} // namespace smemlint

@@ -1,0 +1,252 @@
+#include "checks/block/RaceDetector.h"
+
+namespace smemlint {
+
+/// In one epoch: the unknown-index accesses kept, and those kept for one site.
+constexpr size_t MaxBlindAccesses = 24, MaxBlindAccessesPerSite = 2;
+/// A test and the atomic that it guards are this many lines apart at most.
+constexpr unsigned MaxLinesFromTestToAtomic = 2;
+/// Among fewer slots, data may well keep each thread to its own.
+constexpr unsigned MinSlotsToIgnoreOwn = 8;
+
+/// Stores of one value race neither with each other nor with reading it back.
+RaceDetector::Verdict RaceDetector::judgeValues(Stamp Later,
+                                                Stamp Earlier) const {
+  const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
+  if (A.Kind == AccessKind::Atomic || B.Kind == AccessKind::Atomic)
+    return Verdict::Sure;
+  bool BothWrite = A.Kind == B.Kind;
+  Stamp Writer = B.Kind == AccessKind::Write ? Earlier : Later;
+  Stamp Other = Writer == Earlier ? Later : Earlier;
+  const SharedAccess &Store = Log[Writer.access()];
+  if (!BothWrite) {
+    // A read is safe only after its own thread has made the same store.
+    if (Writer == Later || Store.IsUpdate || !Store.Lanes.has(Other.lane()) ||
+        Store.Address.identity(Other.lane()) !=
+            Store.Address.identity(Writer.lane()))
+      return Verdict::Sure;
+    Other = Stamp(Writer.access(), Other.lane());
+  }
+  const SharedAccess &Second = Log[Other.access()];
+  if (Store.SizeBytes == Second.SizeBytes &&
+      Store.Stored.identity(Writer.lane()) ==
+          Second.Stored.identity(Other.lane()))
+    return Verdict::None;
+  // Threads may have agreed on the value in a way that was not followed.
+  bool IsChosen =
+      Store.Stored.Symbol[Writer.lane()] && Store.Stored.From >= Source::Chosen;
+  return IsChosen && Store.At == Second.At ? Verdict::Possible : Verdict::Sure;
+}
+
+/// `if (x < best) atomicMin(&best, x)` and the first load of a compare-and-swap
+/// loop expect a stale value.
+bool RaceDetector::isTestBeforeAtomic(Stamp Later, Stamp Earlier) {
+  const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
+  const SharedAccess &Read = A.Kind == AccessKind::Read ? A : B;
+  const SharedAccess &Atomic = A.Kind == AccessKind::Read ? B : A;
+  if (Read.Kind != AccessKind::Read || Atomic.Kind != AccessKind::Atomic)
+    return false;
+  if (TestsBeforeAtomics.contains(Read.At))
+    return true;
+  unsigned Lane = Later.lane();
+  if (&Atomic != &A || !Read.Lanes.has(Lane) ||
+      Read.Address.identity(Lane) != Atomic.Address.identity(Lane))
+    return false;
+  unsigned Lines = Run.Sites[Atomic.At].Where.place().span().Line -
+                   Run.Sites[Read.At].Where.place().span().Line;
+  if (!Atomic.IsCompareSwap &&
+      (!Atomic.Guards || Lines > MaxLinesFromTestToAtomic))
+    return false;
+  TestsBeforeAtomics.insert(Read.At);
+  return true;
+}
+
+RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
+  const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
+  unsigned X = Later.lane(), Y = Earlier.lane();
+  if (OutOfStep.has(X) ||
+      (IgnoresOtherWarps && Later.warp() != Earlier.warp()) ||
+      (A.LibraryCall && A.LibraryCall == B.LibraryCall))
+    return Verdict::None;
+  if (Log.timeOf(Earlier) == AccessLog::InFlight
+          ? X == Y && A.Kind != AccessKind::Read
+          : Order.separates(Log.timeOf(Earlier), Later.access(), X, Y,
+                            B.Kind == AccessKind::Read))
+    return Verdict::None;
+  Verdict How = X == Y ? Verdict::Sure : judgeValues(Later, Earlier);
+  if (How == Verdict::None || isTestBeforeAtomic(Later, Earlier))
+    return Verdict::None;
+  if (A.Guards || B.Guards) {
+    if (!areCompatible(A.Guards.get(), X, B.Guards.get(), Y))
+      return Verdict::None;
+    uint8_t P = traitsOf(A.Guards.get(), X), Q = traitsOf(B.Guards.get(), Y);
+    bool NeedsDataToCoincide =
+        (P & Q & Varies) &&
+        ((P & Q & Elects) || A.Kind == B.Kind ||
+         (A.Guards == B.Guards && (A.IsUpdate || B.IsUpdate)));
+    if (NeedsDataToCoincide || ((P | Q) & IsLost))
+      How = Verdict::Possible;
+  }
+  bool ArePlain = A.Kind != AccessKind::Atomic && B.Kind != AccessKind::Atomic;
+  return MayHoldLock && ArePlain ? Verdict::Possible : How;
+}
+
+void RaceDetector::record(Touch Later, Touch Earlier, Verdict How,
+                          bool IsInFlight) {
+  RaceEvent Race = {Later,
+                    Earlier,
+                    How == Verdict::Sure,
+                    IsInFlight ||
+                        Later.Lane / WarpThreads != Earlier.Lane / WarpThreads,
+                    IsInFlight,
+                    Run.Sites[Later.At].TimesRun,
+                    Order.epoch()};
+  auto [It, IsNew] =
+      Recorded.try_emplace({Later.At, Earlier.At}, Run.Races.size());
+  if (IsNew)
+    Run.Races.push_back(Race);
+  RaceEvent &Kept = Run.Races[It->second];
+  if (std::pair(Race.IsSure, Race.CrossesWarps) >
+      std::pair(Kept.IsSure, Kept.CrossesWarps))
+    Kept = Race;
+  if (Kept.IsSure && Kept.CrossesWarps)
+    Settled = {Later.Time, Earlier.Time};
+}
+
+void RaceDetector::examine(Stamp Now, Stamp Before, const ShadowObject &In,
+                           int64_t OffsetBytes) {
+  if (Settled == std::pair(Now.access(), Before.access()))
+    return;
+  Verdict How = judge(Now, Before);
+  if (How == Verdict::None)
+    return;
+  int64_t Other = In.offsetOf(Log[Before.access()].Address.Base[Before.lane()]);
+  record(Log.touch(Now, OffsetBytes), Log.touch(Before, Other), How,
+         Log.timeOf(Before) == AccessLog::InFlight);
+}
+
+/// Indices with the same unknown in them can be compared like known ones.
+void RaceDetector::matchSymbols(const BlindAccess &Later,
+                                const BlindAccess &Earlier) {
+  const SharedAccess &A = Log[Later.Access], &B = Log[Earlier.Access];
+  if (Later.In != Earlier.In ||
+      (A.Kind == B.Kind && A.Kind != AccessKind::Write))
+    return;
+  bool IsUnderstood = std::max(A.Address.From, B.Address.From) <= Source::Data;
+  std::vector<std::pair<uint64_t, unsigned>> Owners;
+  Earlier.Lanes.forEach(
+      [&](unsigned L) { Owners.emplace_back(B.Address.identity(L), L); });
+  llvm::sort(Owners);
+  Run.Work += 16 * Owners.size();
+  auto Report = [&](unsigned X, unsigned Y, Verdict AtMost) {
+    Stamp Now(Later.Access, X), Before(Earlier.Access, Y);
+    if (X == Y || Settled == std::pair(Later.Access, Earlier.Access))
+      return;
+    Verdict How = std::min(judge(Now, Before), AtMost);
+    if (How == Verdict::None)
+      return;
+    Touch Here = Log.touch(Now, Later.In->offsetOf(A.Address.Base[X]));
+    Touch There = Log.touch(Before, Here.OffsetBytes);
+    Here.IsIndexUnknown = There.IsIndexUnknown = true;
+    record(Here, There, How, false);
+  };
+  Later.Lanes.forEach([&](unsigned L) {
+    uint64_t Address = A.Address.identity(L);
+    auto It = llvm::lower_bound(Owners, std::pair(Address, 0U));
+    if (It != Owners.end() && It->first == Address)
+      Report(L, It->second, IsUnderstood ? Verdict::Sure : Verdict::Possible);
+  });
+  // `++counts[key[t]]` collides if two threads' data do.
+  if (&Later == &Earlier && IsUnderstood && A.IsUpdate &&
+      A.Address.Base.isUniform())
+    Report(Later.Lanes.last(), Later.Lanes.first(), Verdict::Possible);
+}
+
+void RaceDetector::noteBlind(uint32_t Access, const LaneMask &Lanes,
+                             const ShadowObject &In) {
+  size_t AtSite = llvm::count_if(Blinds, [&](const BlindAccess &Blind) {
+    return Log[Blind.Access].At == Log[Access].At;
+  });
+  if (Log[Access].Address.From == Source::Lost ||
+      Log[Access].Address.MayStray || AtSite >= MaxBlindAccessesPerSite ||
+      Blinds.size() >= MaxBlindAccesses)
+    return;
+  Blinds.push_back({Access, Lanes, &In});
+  for (const BlindAccess &Earlier : Blinds)
+    matchSymbols(Blinds.back(), Earlier);
+}
+
+/// A loaded index races only if every value that stays in bounds would.
+void RaceDetector::judgeBlind(const BlindAccess &Blind, unsigned Lane) {
+  const SharedAccess &A = Log[Blind.Access];
+  const ShadowObject &In = *Blind.In;
+  const Piece &Through = Run.Pieces[A.Through];
+  int64_t Base = In.offsetOf(A.Address.Base[Lane]);
+  int64_t Step = std::max(A.SizeBytes, A.WholeBytes);
+  int64_t Low = Through.OffsetBytes, End = In.Cells.size() << In.GranuleShift;
+  if (!In.IsDynamic)
+    End = *In.SizeBytes;
+  if (const UnknownRange *Range = A.Address.range()) {
+    Step = std::max<int64_t>(Range->Step, 1);
+    Low = Base + Range->Low;
+    End = std::min(End, Base + Range->High + 1);
+  } else {
+    for (const Piece &Next : llvm::drop_begin(Run.Pieces))
+      if (Next.Variable == Through.Variable && Next.IsUniform &&
+          Next.OffsetBytes > Low)
+        End = std::min(End, Next.OffsetBytes);
+  }
+
+  Stamp Self(Blind.Access, Lane), Witness;
+  int64_t WitnessOffset = 0;
+  unsigned Slots = 0, OwnSlots = 0;
+  for (int64_t Offset = Low; Offset < End; Offset += Step, ++Slots) {
+    size_t Index = Offset >> In.GranuleShift;
+    if (Offset < 0 || Index >= In.Cells.size())
+      return;
+    const ShadowCell &Cell = In.Cells[Index];
+    bool IsOwn = false, Races = false;
+    for (Stamp Other : {Cell.Write, Cell.Reads.Last, Cell.Reads.OtherWarp,
+                        Cell.Atomics.Last}) {
+      AccessKind Kind = Log[Other.access()].Kind;
+      if (Log.timeOf(Other) < Order.epochStart() ||
+          (Kind == A.Kind && Kind != AccessKind::Write))
+        continue;
+      IsOwn |= Other.lane() == Lane;
+      if (Other.lane() == Lane ||
+          (Other.access() < Blind.Access ? judge(Self, Other)
+                                         : judge(Other, Self)) != Verdict::Sure)
+        continue;
+      Races = true;
+      if (!Witness || Witness.warp() == Self.warp())
+        std::tie(Witness, WitnessOffset) = std::pair(Other, Offset);
+      break;
+    }
+    ++Run.Work;
+    if (!Races && !IsOwn)
+      return;
+    OwnSlots += !Races;
+  }
+  // With one table for the block, no data keeps every thread to its own slots.
+  if (!Witness || (OwnSlots && (!A.Address.Base.isUniform() ||
+                                Slots < MinSlotsToIgnoreOwn * OwnSlots)))
+    return;
+  Touch Here = Log.touch(Self, WitnessOffset),
+        There = Log.touch(Witness, WitnessOffset);
+  Here.IsIndexUnknown = true;
+  if (Here.Time < There.Time)
+    std::swap(Here, There);
+  record(Here, There, Verdict::Sure, false);
+}
+
+void RaceDetector::endEpoch() {
+  for (const BlindAccess &Blind : Blinds)
+    if (Log[Blind.Access].Address.From <= Source::Data)
+      for (unsigned Lane : {Blind.Lanes.last(), Blind.Lanes.first()})
+        judgeBlind(Blind, Lane);
+  Blinds.clear();
+  MayHoldLock = false;
+  Order.syncBlock(Log.now());
+}
+
+} // namespace smemlint

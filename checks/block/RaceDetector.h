@@ -1,0 +1,76 @@
+// Decides whether two accesses to one shared address race.
+
+#ifndef SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
+#define SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
+
+#include "checks/block/AccessLog.h"
+#include "checks/block/SyncOrder.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace smemlint {
+
+class RaceDetector {
+public:
+  RaceDetector(const AccessLog &Log, BlockRun &Run) : Log(Log), Run(Run) {}
+
+  SyncOrder Order;
+  /// Lanes that the executor runs later than a GPU may: they passed over a
+  /// sync that others have already run. Their accesses are not judged.
+  LaneMask OutOfStep;
+  /// Warps hand data over in a way that is not modelled.
+  bool IgnoresOtherWarps = false;
+
+  /// Called for each granule that \p Now touches, so the common case is inline.
+  void check(Stamp Now, Stamp Before, const ShadowObject &In,
+             int64_t OffsetBytes) {
+    uint32_t Time = Log.timeOf(Before);
+    if (Time >= Order.epochStart() &&
+        (Before.lane() != Now.lane() || Time == AccessLog::InFlight))
+      examine(Now, Before, In, OffsetBytes);
+  }
+  void check(Stamp Now, const RecentThreads &Before, const ShadowObject &In,
+             int64_t OffsetBytes) {
+    if (Log.timeOf(Before.Last) < Order.epochStart())
+      return;
+    for (Stamp One : {Before.OtherWarp, Before.Last, Before.SameWarp})
+      check(Now, One, In, OffsetBytes);
+  }
+
+  /// An access by \p Lanes whose index is unknown.
+  void noteBlind(uint32_t Access, const LaneMask &Lanes,
+                 const ShadowObject &In);
+  /// A lock may now order plain accesses, until the next barrier.
+  void noteLock() { MayHoldLock = true; }
+  void endEpoch();
+
+private:
+  enum class Verdict : uint8_t { None, Possible, Sure };
+  struct BlindAccess {
+    uint32_t Access;
+    LaneMask Lanes;
+    const ShadowObject *In;
+  };
+
+  void examine(Stamp Now, Stamp Before, const ShadowObject &In,
+               int64_t OffsetBytes);
+  Verdict judge(Stamp Later, Stamp Earlier);
+  Verdict judgeValues(Stamp Later, Stamp Earlier) const;
+  bool isTestBeforeAtomic(Stamp Later, Stamp Earlier);
+  void record(Touch Later, Touch Earlier, Verdict How, bool IsInFlight);
+  void matchSymbols(const BlindAccess &Later, const BlindAccess &Earlier);
+  void judgeBlind(const BlindAccess &Blind, unsigned Lane);
+
+  const AccessLog &Log;
+  BlockRun &Run;
+  bool MayHoldLock = false;
+  /// By pair of sites: the index in Run.Races.
+  llvm::DenseMap<std::pair<SiteId, SiteId>, size_t> Recorded;
+  /// A pair of accesses with nothing more to tell.
+  std::pair<uint32_t, uint32_t> Settled;
+  llvm::DenseSet<SiteId> TestsBeforeAtomics;
+  std::vector<BlindAccess> Blinds;
+};
+
+} // namespace smemlint
+
+#endif

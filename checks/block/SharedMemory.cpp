@@ -1,0 +1,375 @@
+// Shadow cells: the values in shared memory, and the accesses to them.
+
+#include "checks/block/SharedMemory.h"
+#include "checks/ir/Fold.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace smemlint {
+
+/// Where a block's own shared memory starts, after what the system reserves.
+constexpr int64_t FirstSharedByte = 1024;
+/// A pointer that is moved along in a loop stops making new pieces here.
+constexpr unsigned MaxPieceDepth = 12;
+/// A shadowed access costs about this many plain operations.
+constexpr unsigned WorkPerAccess = 8;
+
+SharedMemory::SharedMemory(const KernelCall &Call, BlockRun &Run)
+    : Races(Log, Run), Run(Run), NumLanes(Call.Block.count()), Math(NumLanes),
+      Overlaps(Log, Run) {
+  SharedLayout Layout = layOutShared(*Call.Kernel);
+  for (auto [Variable, OffsetBytes] : Layout.Slots)
+    addObject(Variable->Object).StartBytes += OffsetBytes;
+  ShadowObject &Dynamic = addObject(DynamicSharedObject);
+  Dynamic.IsDynamic = true;
+  Dynamic.AlignBytes = Layout.DynamicAlignBytes;
+  Dynamic.StartBytes += llvm::alignTo(Layout.StaticBytes, Dynamic.AlignBytes);
+  if (Call.DynamicBytes)
+    Dynamic.SizeBytes = std::min<uint64_t>(*Call.DynamicBytes, INT32_MAX);
+}
+
+ShadowObject &SharedMemory::addObject(ObjectId Object) {
+  ShadowObject &Added = Objects.emplace_back();
+  Added.Object = Object;
+  Added.StartBytes = FirstSharedByte;
+  ByObject[Object] = &Added;
+  return Added;
+}
+
+LaneValue SharedMemory::addressOfVariable(const LinkedGlobal &Variable) {
+  PieceId &Root = Roots[&Variable];
+  if (!Root) {
+    bool IsDynamic = Variable.IR->Where == ir::Space::DynamicShared;
+    ShadowObject *In = find(IsDynamic ? DynamicSharedObject : Variable.Object);
+    if (!In)
+      In = &addObject(Variable.Object);
+    Root = Run.Pieces.size();
+    Run.Pieces.push_back({0, &Variable, Variable.name(), Variable.place()});
+    PieceObjects.push_back(In);
+    In->Root = In->Root ? In->Root : Root;
+    if (!IsDynamic) {
+      In->AlignBytes = Variable.IR->AlignBytes;
+      if (Variable.IR->SizeBytes)
+        In->SizeBytes = Variable.IR->SizeBytes;
+    }
+  }
+  const ShadowObject &In = objectOf(Root);
+  LaneValue Address = LaneValue::known(addressOf(In.Object) + In.StartBytes);
+  Address.Piece = Root;
+  return Address;
+}
+
+PieceId SharedMemory::name(const LaneValue &Pointer, const LaneMask &Lanes,
+                           llvm::StringRef Name, Place Where) {
+  PieceId Parent = Pointer.Piece;
+  unsigned Depth = 0;
+  for (PieceId P = Parent; P; P = Run.Pieces[P].Parent)
+    ++Depth;
+  // `p += n` moves a piece along; it does not carve a new one from it.
+  if (Run.Pieces[Parent].Parent && Run.Pieces[Parent].Name == Name)
+    Parent = Run.Pieces[Parent].Parent;
+  else if (Depth >= MaxPieceDepth)
+    Parent = objectOf(Parent).Root;
+  ShadowObject &In = objectOf(Parent);
+  Run.Pieces.push_back({Parent, Run.Pieces[Parent].Variable, Name, Where,
+                        In.offsetOf(Pointer.Base[Lanes.first()]),
+                        Pointer.isKnown() && Pointer.Base.isUniform()});
+  PieceObjects.push_back(&In);
+  return Run.Pieces.size() - 1;
+}
+
+/// What a later granule holds of a value that starts \p Bytes before it.
+static void holdPart(ShadowCell &Cell, int64_t Base, uint64_t Symbol,
+                     unsigned Bytes) {
+  Cell.Base = Symbol ? 0 : Base >> 8 * std::min(Bytes, 7U);
+  Cell.Symbol = Symbol ? symbolOf(Symbol + Base, Bytes) : 0;
+  Cell.ValueBytes = 0;
+}
+
+void SharedMemory::prepareCells(ShadowObject &In, int64_t EndBytes,
+                                uint64_t LowBits) {
+  while (LowBits & ((1U << In.GranuleShift) - 1)) {
+    --In.GranuleShift;
+    std::vector<ShadowCell> Halves(2 * In.Cells.size());
+    for (size_t I = 0; I < Halves.size(); I += 2) {
+      const ShadowCell &Whole = Halves[I] = Halves[I + 1] = In.Cells[I / 2];
+      holdPart(Halves[I + 1], Whole.Base, Whole.Symbol, 1U << In.GranuleShift);
+    }
+    In.Cells = std::move(Halves);
+  }
+  size_t Needed = EndBytes >> In.GranuleShift;
+  if (Needed > In.Cells.size())
+    In.Cells.resize(Needed);
+}
+
+uint32_t SharedMemory::noteUnwritten(Touch Read, const Guard *Guards) {
+  uint32_t &Number = UnwrittenBySite[{Read.At, Read.Lane}];
+  if (!Number) {
+    Number = UnwrittenReads.size();
+    UnwrittenReads.emplace_back(Read,
+                                !mayBeKeptOut(traitsOf(Guards, Read.Lane)));
+  }
+  return Number;
+}
+
+LaneValue SharedMemory::read(ShadowObject &In, uint32_t Id,
+                             const LaneMask &Lanes) {
+  const SharedAccess &A = Log[Id];
+  const Column::View Addresses = A.Address.Base.view();
+  const unsigned Shift = In.GranuleShift, Count = A.SizeBytes >> Shift;
+  const bool TrustsUnwritten =
+      !In.MayBeWritten && !AllMayBeWritten && !A.LibraryCall;
+  Column::Builder Bases(NumLanes), Symbols(NumLanes);
+  LaneValue Result = LaneValue::known(0);
+  LaneMask Unwritten;
+  uint32_t UnwrittenRead = 0;
+
+  // Neighbouring lanes mostly read what one access wrote.
+  uint32_t WriterId = 0;
+  bool IsForeign = false, IsStale = true;
+  Lanes.forEach([&](unsigned Lane) {
+    int64_t Offset = In.offsetOf(Addresses[Lane]);
+    ShadowCell *First = &In.Cells[Offset >> Shift];
+    Stamp Now(Id, Lane);
+    bool IsWhole = First->ValueBytes == A.SizeBytes;
+    for (ShadowCell *Cell = First; Cell != First + Count; ++Cell) {
+      Races.check(Now, Cell->Write, In, Offset);
+      Races.check(Now, Cell->Atomics, In, Offset);
+      Cell->Reads.note(Now);
+      IsWhole &= Cell->Write == First->Write;
+    }
+    if (First->Write.access() != WriterId) {
+      WriterId = First->Write.access();
+      const SharedAccess &Writer = Log[WriterId];
+      IsForeign = WriterId && Writer.Through != A.Through;
+      // A store under a guard may not have happened, for all the reader knows.
+      IsStale = WriterId <= In.ValuesLostAt ||
+                !includesGuard(A.Guards.get(), Writer.GuardSerial);
+    }
+    if (IsForeign)
+      Overlaps.noteForeignRead(Now, *First, Offset);
+
+    int64_t Base = First->Base;
+    uint64_t Symbol = First->Symbol;
+    Source From = First->From;
+    if (!IsWhole) {
+      uint64_t Bits = 0;
+      Symbol = 0;
+      for (unsigned I = 0; I < Count; ++I) {
+        const ShadowCell &Part = First[I];
+        if (Part.Symbol || Part.Write.access() <= In.ValuesLostAt ||
+            Log[Part.Write.access()].GuardSerial)
+          Symbol = symbolOf(Symbol + A.SizeBytes, Part.Symbol + Part.Base);
+        Bits |=
+            uint64_t(ir::normalize(ir::unsignedType(1U << Shift), Part.Base))
+            << (8 * I << Shift) % 64;
+        From = std::max({From, Part.From, Source::Data});
+      }
+      Base = Symbol ? 0 : Bits;
+      Symbol = Symbol ? symbolOf(Symbol, Bits) : 0;
+    }
+    if (IsStale) {
+      From =
+          std::max(From, WriterId > In.ValuesLostAt && !Symbol ? Source::Chosen
+                                                               : Source::Data);
+      Symbol =
+          symbolOf(Symbol + Base + WriterId + (uint64_t(In.ValuesLostAt) << 32),
+                   addressOf(In.Object) + Offset);
+      Base = 0;
+    }
+    Bases[Lane] = Base;
+    Symbols[Lane] = Symbol;
+    if (Symbol)
+      Result.From = std::max(Result.From, From);
+    if (TrustsUnwritten && (!WriterId || First->UnwrittenRead)) {
+      Unwritten.add(Lane);
+      if (!UnwrittenRead)
+        UnwrittenRead =
+            WriterId ? First->UnwrittenRead
+                     : noteUnwritten(Log.touch(Now, Offset), A.Guards.get());
+    }
+  });
+  // Idle lanes copy a busy one, so that a broadcast stays uniform.
+  unsigned Busy = Lanes.first();
+  (LaneMask::firstLanes(NumLanes) - Lanes).forEach([&](unsigned Lane) {
+    Bases[Lane] = Bases[Busy];
+    Symbols[Lane] = Symbols[Busy];
+  });
+  Result.Base = Bases.finish();
+  Result.Symbol = Symbols.finish();
+  Result.markUnwritten(Unwritten, UnwrittenRead);
+  return Result;
+}
+
+void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
+                         bool IsAsync) {
+  const SharedAccess &A = Log[Id];
+  const Column::View Addresses = A.Address.Base.view();
+  const Column::View Bases = A.Stored.Base.view(),
+                     Symbols = A.Stored.Symbol.view();
+  const unsigned Shift = In.GranuleShift, Count = A.SizeBytes >> Shift;
+  const LaneMask Unwritten = A.Stored.unwritten();
+  Lanes.forEach([&](unsigned Lane) {
+    int64_t Offset = In.offsetOf(Addresses[Lane]), Base = Bases[Lane];
+    uint64_t Symbol = Symbols[Lane];
+    ShadowCell *First = &In.Cells[Offset >> Shift];
+    Stamp Now(Id, Lane);
+    // Storing the constant that is already there changes nothing for anyone.
+    if (!Symbol && !First->Symbol && First->Base == Base &&
+        First->ValueBytes == A.SizeBytes && !IsAsync &&
+        First->Write.access() > In.ValuesLostAt &&
+        Log.timeOf(First->Write) < Races.Order.epochStart() &&
+        Log[First->Write.access()].Through == A.Through &&
+        !Log[First->Write.access()].GuardSerial)
+      return;
+    for (unsigned I = 0; I < Count; ++I) {
+      ShadowCell &Cell = First[I];
+      Races.check(Now, Cell.Write, In, Offset);
+      Races.check(Now, Cell.Reads, In, Offset);
+      Races.check(Now, Cell.Atomics, In, Offset);
+      if (Cell.Write && Log[Cell.Write.access()].Through != A.Through)
+        Cell.Displaced = Cell.Write;
+      Cell.Write = Now;
+      Cell.From = A.Stored.From;
+      Cell.UnwrittenRead =
+          Unwritten.has(Lane) ? A.Stored.Facts->UnwrittenRead : 0;
+      if (I)
+        holdPart(Cell, Base, Symbol, I << Shift);
+    }
+    First->Base = Base;
+    First->Symbol = Symbol;
+    First->ValueBytes = A.SizeBytes;
+  });
+}
+
+void SharedMemory::update(ShadowObject &In, uint32_t Id,
+                          const LaneMask &Lanes) {
+  const SharedAccess &A = Log[Id];
+  Lanes.forEach([&](unsigned Lane) {
+    int64_t Offset = In.offsetOf(A.Address.Base[Lane]);
+    ShadowCell *First = &In.Cells[Offset >> In.GranuleShift];
+    Stamp Now(Id, Lane);
+    for (unsigned I = 0; I < A.SizeBytes >> In.GranuleShift; ++I) {
+      ShadowCell &Cell = First[I];
+      Races.check(Now, Cell.Write, In, Offset);
+      Races.check(Now, Cell.Reads, In, Offset);
+      Cell.Atomics.note(Now);
+      Cell.Base = 0;
+      Cell.Symbol = symbolOf(Id, Offset + I);
+      Cell.From = Source::Chosen;
+    }
+  });
+}
+
+LaneValue SharedMemory::performBlind(ShadowObject &In, uint32_t Id,
+                                     const LaneMask &Lanes) {
+  const SharedAccess &A = Log[Id];
+  checkBlindBounds(In, Id, Lanes);
+  Races.noteBlind(Id, Lanes, In);
+  if (A.Kind != AccessKind::Read) {
+    clobber(In, !A.IsUpdate);
+    if (A.Address.MayStray)
+      clobberAll();
+    return {};
+  }
+  LaneValue Result =
+      Math.hashed(addressOf(In.Object) + In.LastChange, A.Address);
+  if (!In.LastInitialisation && !In.MayBeWritten && !AllMayBeWritten &&
+      !A.Address.MayStray && !A.LibraryCall) {
+    Touch Read = Log.touch(Stamp(Id, Lanes.first()),
+                           In.offsetOf(A.Address.Base[Lanes.first()]));
+    Read.IsIndexUnknown = true;
+    Result.markUnwritten(Lanes, noteUnwritten(Read, A.Guards.get()));
+  }
+  return Result;
+}
+
+LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
+                                bool IsAsync) {
+  unsigned Count = Access.Lanes.count();
+  Run.Activity += Count;
+  Run.Sites[Access.At].MostLanes =
+      std::max(Run.Sites[Access.At].MostLanes, Count);
+  Run.Work += WorkPerAccess * Count;
+  Run.DependsOnBlock |= Access.Address.DependsOnBlock;
+  uint32_t Id = Log.add(std::move(Access));
+  const SharedAccess &A = Log[Id];
+  LaneMask Placed = checkPlacement(In, Id), Blind;
+  if (!A.Address.isKnown())
+    Blind =
+        A.Lanes.filter([&](unsigned L) { return A.Address.Symbol[L] != 0; });
+
+  LaneValue Result;
+  if (A.Kind == AccessKind::Read) {
+    Result = Placed.any() ? read(In, Id, Placed) : LaneValue();
+  } else {
+    In.LastChange = Id;
+    In.LastInitialisation = A.IsUpdate ? In.LastInitialisation : Id;
+    DistrustsUnwritten |= (A.Lanes & Races.OutOfStep).any();
+    if (A.Kind == AccessKind::Write)
+      write(In, Id, Placed, IsAsync);
+    else
+      update(In, Id, Placed);
+    In.MayBeWritten |= A.Kind == AccessKind::Atomic && !A.IsUpdate;
+  }
+  if (Placed != A.Lanes) {
+    LaneValue Rest = Blind.any() ? performBlind(In, Id, Blind) : LaneValue();
+    if (!Rest)
+      Rest = Math.hashed(Id, A.Address);
+    Result = Result ? Math.select(Placed, Result, Rest) : Rest;
+  }
+  if (IsAsync)
+    Log.markInFlight(Id);
+  return Result;
+}
+
+void SharedMemory::clobber(ShadowObject &In, bool MayInitialise) {
+  In.LastChange = In.ValuesLostAt = Log.add({});
+  In.MayBeWritten |= MayInitialise;
+}
+
+void SharedMemory::clobberAll() {
+  AllMayBeWritten = true;
+  for (ShadowObject &In : Objects)
+    clobber(In);
+}
+
+void SharedMemory::clobberChangedSince(uint32_t Time) {
+  for (ShadowObject &In : Objects)
+    if (In.LastChange >= Time)
+      clobber(In, In.LastInitialisation >= Time);
+}
+
+void SharedMemory::noteUse(const LaneValue &Value, const LaneMask &Lanes,
+                           const Guard *Guards, SiteId Use) {
+  if (!Value.hasUnwritten())
+    return;
+  LaneMask Users = Value.unwritten() & Lanes;
+  if (!Users.any())
+    return;
+  auto [Read, IsSure] = UnwrittenReads[Value.Facts->UnwrittenRead];
+  // A guard that the unwritten value itself decides keeps nobody out.
+  for (; Guards; Guards = Guards->Parent.get())
+    if (Guards->Lanes.has(Users.first()) && !Guards->Condition.hasUnwritten())
+      IsSure &= !mayBeKeptOut(Guards->Traits);
+  auto Known = llvm::find_if(Run.UnwrittenReads, [&](const UnwrittenEvent &E) {
+    return E.Read.At == Read.At;
+  });
+  if (Known == Run.UnwrittenReads.end())
+    Run.UnwrittenReads.push_back({Read, Use, IsSure});
+  else if (IsSure && !Known->IsSure)
+    *Known = {Read, Use, IsSure};
+}
+
+void SharedMemory::endEpoch() {
+  Races.endEpoch();
+  Log.trim();
+}
+
+void SharedMemory::finish() {
+  endEpoch();
+  Overlaps.finish();
+  if (DistrustsUnwritten)
+    Run.UnwrittenReads.clear();
+}
+
+} // namespace smemlint

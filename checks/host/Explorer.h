@@ -1,0 +1,140 @@
+// The interpreter behind explore(). Private to this folder.
+
+#ifndef SMEMLINT_CHECKS_HOST_EXPLORER_H
+#define SMEMLINT_CHECKS_HOST_EXPLORER_H
+
+#include "checks/flow/Interpreter.h"
+#include "checks/host/Exploration.h"
+#include "llvm/ADT/SetVector.h"
+#include <map>
+#include <set>
+
+namespace smemlint {
+
+/// The last of a chain of conditions; an index into Explorer::Conditions.
+using HostPath = uint32_t;
+
+class Explorer : public Interpreter<Explorer, Term, HostPath> {
+public:
+  Explorer(const Program &Linked, llvm::ArrayRef<Assumption> Assumptions,
+           Exploration &Result)
+      : Interpreter(Linked), Assumptions(Assumptions), Result(Result),
+        Terms(Result.Terms) {}
+
+  void run(const LinkedFunction &Entry, bool IsOutermost);
+
+  // What Interpreter and Contents ask for.
+  Term evalOp(const ir::Node &N);
+  Term unset(ir::Type Ty) { return unknown(Ty, {.IsLost = true}); }
+  Term boolean(bool Holds) { return Terms.boolean(Holds); }
+  Outcome split(Term Tested, const ir::Node &, HostPath &Taken,
+                HostPath &NotTaken);
+  Term mergePaths(HostPath &Into, HostPath Other);
+  Term choose(Term Condition, Term A, Term B);
+  void rejoin(HostPath &Where, HostPath Start) { Where = Start; }
+  Term blur(Term Stale) { return unset(Terms[Stale].Ty); }
+  Term unknownOrigin() { return Terms.lost(ir::Type::U64); }
+  Object firstContents(ObjectId Id);
+  Term advance(Term Origin, int64_t Bytes);
+  Term readOrigin(Term Origin, ir::Type Ty);
+  Term extract(Term Whole, unsigned FirstByte, unsigned Bytes);
+  Term concatenate(Term Low, unsigned LowBytes, Term High);
+  Term retype(Term Bits, ir::Type Ty);
+  ir::Type typeOf(Term T, unsigned) const { return Terms[T].Ty; }
+
+private:
+  struct Condition {
+    HostPath Parent;
+    unsigned Depth;
+    Term Holds;
+  };
+
+  /// One place that a pointer may point to.
+  struct Target {
+    Term When;
+    int64_t Address;
+    /// Further bytes that depend on inputs, if any.
+    Term Offset;
+  };
+  using Targets = llvm::SmallVector<Target, 2>;
+
+  // Explorer.cpp: values, paths, calls and loops.
+  Term value(const ir::Node &N, unsigned I);
+  Term unknown(ir::Type Ty, HostInput Description);
+  Term assign(const ir::Node &N);
+  void name(Term Value, llvm::StringRef Name);
+  HostPath extend(HostPath From, Term Holds);
+  std::optional<bool> decided(HostPath Where, Term Tested) const;
+  void assume(Term Holds);
+  Term evalCall(const ir::Node &N);
+  Term callKnown(const LinkedFunction &Callee, llvm::ArrayRef<Term> Arguments,
+                 const ir::Node &N);
+  Term callUnknown(const LinkedFunction *Callee, llvm::ArrayRef<Term> Arguments,
+                   const ir::Node &N);
+  Term pureResult(std::vector<uint64_t> Key, ir::Type Ty,
+                  HostInput Description);
+  void forgetGlobalsOf(const LinkedFunction &Fn);
+  Term evalUnmodelled(const ir::Node &N);
+  void evalLoop(const ir::Node &N);
+
+  // ExplorerMemory.cpp
+  Targets targetsOf(Term Pointer);
+  void collectTargets(Term Pointer, Target SoFar, Targets &Found);
+  Term load(Term Pointer, ir::Type Ty, bool IsBitField = false);
+  Term loadIndexed(const Target &From, ir::Type Ty);
+  void store(const ir::Node &N, Term Pointer, Term Stored);
+  void copy(Term To, Term From, Term Bytes);
+  void fill(Term To, Term Byte, Term Bytes);
+  void forget(Term Pointer, int64_t Bytes, HostInput Description);
+  Object initialContents(const LinkedGlobal &G);
+
+  // ExplorerCuda.cpp
+  Term evalLaunch(const ir::Node &N);
+  HostArgument readArgument(const ir::Param &Param, Term Passed,
+                            bool IsAddress);
+  void record(HostLaunch Launch, const ir::Node &N);
+  Term evalSetAttribute(const ir::Node &N);
+  Term evalProperty(const ir::Node &N);
+  void noteExit();
+  void recordRefusal();
+  void finishLaunches(bool IsOutermost);
+  std::vector<Term> guards() const;
+  Trail trail(const ir::Node &N) const;
+
+  llvm::ArrayRef<Assumption> Assumptions;
+  Exploration &Result;
+  TermPool &Terms;
+  bool StartsAtMain = false;
+  /// Code that could not be read may have been a guard.
+  bool HasLostGuard = false;
+  std::vector<Condition> Conditions = {{0, 0, {}}};
+
+  /// When Steps passes this, the paths being run are abandoned.
+  uint64_t Deadline = 0;
+  bool InHelper = false;
+  llvm::DenseMap<const LinkedFunction *, uint64_t> StepsSpentIn;
+  llvm::DenseSet<const LinkedFunction *> TooCostly;
+  llvm::SetVector<const LinkedFunction *> Deferred;
+
+  ObjectId NextOpenObject = FirstOpenObject;
+  llvm::DenseSet<ObjectId> LostObjects;
+  llvm::DenseMap<ObjectId, Object> FirstContents;
+  llvm::DenseMap<std::pair<uint32_t, unsigned>, Term> ReadFromOrigin;
+  std::map<std::vector<uint64_t>, Term> PureResults;
+
+  /// How often each launch was recorded: by site and kernel, then by shape.
+  std::map<std::vector<uint64_t>, unsigned> TimesRecorded;
+  std::vector<AttributeCall> AttributeCalls;
+  bool HasUnknownOptIn = false;
+  /// The latest opt-in, if it may fail and nothing has been launched since.
+  struct Refusal {
+    HostLaunch Record;
+    Term Fails;
+    HostPath Where;
+  };
+  std::optional<Refusal> PendingRefusal;
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,430 @@
+#include "checks/scenario/ScenarioMaker.h"
+#include "checks/ir/Fold.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smemlint {
+
+using ir::Op;
+using ir::Type;
+
+constexpr size_t MaxVariants = 12, MaxChoicesFlipped = 32;
+constexpr size_t MaxBoundaries = 4;
+/// A guard above this is there against overflow, and promises nothing.
+constexpr int64_t MaxMeaningfulBound = 1 << 20;
+constexpr uint32_t MaxGridYZ = 65535, MaxGridX = 0x7fffffff, MaxBlockZ = 64;
+
+ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
+                             InputSearch &Search)
+    : Linked(Linked), Launch(Launch), Search(Search), Terms(Search.terms()),
+      Values(Search.values()) {
+  auto Limit = [&](Term T, uint64_t Most) {
+    Type Ty = Terms[T].Ty;
+    Validity.push_back(Terms.binary(Op::Ge, T, Terms.constant(Ty, 1)));
+    Validity.push_back(Terms.binary(Op::Le, T, Terms.constant(Ty, Most)));
+  };
+  Term Threads = Terms.constant(Type::U64, 1);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Limit(Launch.Block[Axis], Axis == 2 ? MaxBlockZ : MaxBlockThreads);
+    Limit(Launch.Grid[Axis], Axis ? MaxGridYZ : MaxGridX);
+    Threads = Terms.binary(Op::Mul, Threads,
+                           Terms.cast(Type::U64, Launch.Block[Axis]));
+  }
+  uint32_t Bound = Launch.Kernel->IR->MaxThreads;
+  Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
+
+  Shape.assign(Launch.Block.begin(), Launch.Block.end());
+  if (Launch.Bytes)
+    Shape.push_back(Launch.Bytes);
+  Everything = Shape;
+  llvm::append_range(Everything, Launch.Grid);
+  std::vector<Term> Pointers;
+  for (const HostArgument &Argument : Launch.Arguments)
+    for (auto [Offset, Field] : Argument.Fields)
+      (Terms[Field].Ty < Type::Ptr ? Everything : Pointers).push_back(Field);
+  // A term that is not a condition stands for "this does not overflow".
+  for (Term T : Everything)
+    if (Terms[T].Ty != Type::Bool && !Terms.valueOf(T))
+      Validity.push_back(T);
+  llvm::erase_if(Validity, [&](Term T) { return Terms.valueOf(T) == 1; });
+
+  std::vector<Term> Roots = Everything;
+  llvm::append_range(Roots, Pointers);
+  Roots.push_back(Launch.OptInPlusOne);
+  if (Launch.Attempt)
+    Roots.push_back(Launch.Attempt->Value);
+  Inputs = Terms.inputsOf(Roots);
+  for (const std::vector<Term> &Group : Search.partition(Launch.Guards)) {
+    bool Bears = llvm::any_of(Group, [&](Term Guard) {
+      return llvm::any_of(Search.inputsOf(Guard), [&](Term T) {
+        return llvm::binary_search(Inputs, T);
+      });
+    });
+    llvm::append_range(Bears ? Guards : OtherGuards, Group);
+  }
+  llvm::append_range(Roots, Guards);
+  Inputs = Terms.inputsOf(Roots);
+  BlockInputs = Terms.inputsOf(Launch.Block);
+  GridInputs = Terms.inputsOf(Launch.Grid);
+  ShapeInputs = Terms.inputsOf(Shape);
+}
+
+bool ScenarioMaker::isSize(Term Input) const {
+  Type Ty = Terms[Input].Ty;
+  return Ty >= Type::I16 && Ty < Type::Ptr;
+}
+
+int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
+                                     unsigned Rank) const {
+  bool InBlock = llvm::binary_search(BlockInputs, Input);
+  bool InGrid = llvm::binary_search(GridInputs, Input);
+  switch (Aim) {
+  case Purpose::Large:
+  case Purpose::Open:
+    return InBlock ? 256 : 1024;
+  case Purpose::PartialBlock:
+    if (InGrid && !InBlock)
+      return 1000;
+    [[fallthrough]];
+  case Purpose::Typical:
+    return 128;
+  case Purpose::Odd:
+    return InBlock ? 128 : 131;
+  case Purpose::WideBlock:
+    return InBlock ? 512 : 32;
+  case Purpose::NarrowBlock:
+    return InBlock ? 64 : 4096;
+  case Purpose::Rising:
+    return 16 << std::min(Rank, 7U);
+  case Purpose::Falling:
+    return 2048 >> std::min(Rank, 7U);
+  case Purpose::Ones:
+    return InBlock ? 64 : 1;
+  case Purpose::OneThread:
+  case Purpose::Boundary:
+    return 1;
+  case Purpose::Zeros:
+    return InBlock ? 32 : InGrid;
+  default:
+    return 64;
+  }
+}
+
+void ScenarioMaker::prefer(Purpose Aim) {
+  InputValues Start;
+  unsigned Rank = 0;
+  for (Term Input : Inputs) {
+    Type Ty = Terms[Input].Ty;
+    if (isSize(Input))
+      Start[Input] = preferredSize(Aim, Input, Rank++);
+    else if (ir::isFloat(Ty))
+      Start[Input] = ir::fromDouble(Ty, 1);
+    else
+      Start[Input] = Terms.inputOf(Input).IsPresence || Aim != Purpose::Typical;
+  }
+  Values.reset(std::move(Start));
+}
+
+bool ScenarioMaker::solve(llvm::ArrayRef<Term> Choices, bool MayAskSolver) {
+  std::vector<Term> Conditions = Guards;
+  llvm::append_range(Conditions, Choices);
+  llvm::append_range(Conditions, Validity);
+  // A size that no GPU has tells nothing, unless there is no other.
+  if (Launch.Bytes && !Terms.valueOf(Launch.Bytes)) {
+    InputValues Start = Values.inputs();
+    Conditions.push_back(
+        Terms.binary(Op::Le, Launch.Bytes,
+                     Terms.constant(Type::U64, roomiestArch().blockBytes())));
+    if (Search.solve(Conditions, false) == Satisfiable::Yes)
+      return true;
+    Conditions.pop_back();
+    Values.reset(std::move(Start));
+  }
+  return Search.solve(Conditions, MayAskSolver) == Satisfiable::Yes;
+}
+
+bool ScenarioMaker::reach(const Variant &Way, Purpose Aim) {
+  prefer(Aim);
+  if (solve(Way.Choices, false))
+    return true;
+  // The search may do better from the values known to get here, keeping those
+  // that a condition mentions.
+  prefer(Aim);
+  for (llvm::ArrayRef<Term> Conditions :
+       {llvm::ArrayRef(Guards), llvm::ArrayRef(Way.Choices)})
+    for (Term Condition : Conditions)
+      for (Term Input : Search.inputsOf(Condition))
+        if (auto It = Way.Seed.find(Input); It != Way.Seed.end())
+          Values.set(Input, It->second);
+  if (solve(Way.Choices, false))
+    return true;
+  Values.reset(Way.Seed);
+  return Aim == Purpose::Large;
+}
+
+ScenarioMaker::Flow ScenarioMaker::flowOf(llvm::ArrayRef<Term> Roots) {
+  Flow Found;
+  llvm::SmallDenseSet<uint32_t, 32> Seen;
+  llvm::SmallVector<Term, 32> Work(llvm::reverse(Roots));
+  while (!Work.empty()) {
+    Term T = Work.pop_back_val();
+    if (!T || !Seen.insert(T.Id).second)
+      continue;
+    const TermNode N = Terms[T];
+    if (Term Chosen = Values.chosen(T)) {
+      Term Test = N.Kind == Op::If ? N.A : Terms.binary(Op::Lt, N.A, N.B);
+      // Only a clamp to a constant is a case that the author had in mind.
+      if (N.Kind == Op::If || Terms.valueOf(N.A) || Terms.valueOf(N.B)) {
+        // The tie belongs to the constant's side, as in Valuation::chosen.
+        if (N.Kind != Op::If &&
+            Terms.valueOf(N.A).has_value() == (N.Kind == Op::Min))
+          Test = Terms.binary(Op::Le, N.A, N.B);
+        Found.Choices.push_back(Values[Test] ? Test : Terms.negate(Test));
+        Work.push_back(Chosen);
+        continue;
+      }
+    }
+    Found.Signature = (Found.Signature + T.Id) * 0x9e3779b97f4a7c15;
+    if (N.Kind == Op::Input)
+      Found.Inputs.insert(T);
+    Work.append({N.B, N.A});
+  }
+  return Found;
+}
+
+std::vector<Variant> ScenarioMaker::variants() {
+  Values.reset({});
+  for (Term Input : Terms.inputsOf(OtherGuards))
+    Values.set(Input, 1);
+  if (Search.solve(OtherGuards, true) == Satisfiable::No)
+    return {};
+  prefer(Purpose::Large);
+  if (!solve({}, false)) {
+    prefer(Purpose::OneThread);
+    if (!solve({}, true))
+      return {};
+  }
+
+  std::vector<Variant> Found;
+  std::set<uint64_t> Signatures;
+  std::vector<size_t> FirstUnflipped;
+  auto Add = [&](size_t Fixed) {
+    Flow Made = flowOf(Everything);
+    if (!Signatures.insert(Made.Signature).second)
+      return;
+    bool IsDoubtful = llvm::any_of(Terms.inputsOf(Made.Choices), [&](Term T) {
+      return Terms.inputOf(T).IsLost;
+    });
+    Found.push_back({std::move(Made.Choices), IsDoubtful, Values.inputs()});
+    FirstUnflipped.push_back(Fixed);
+  };
+  Add(0);
+  size_t Flipped = 0;
+  for (size_t V = 0; V < Found.size(); ++V) {
+    for (size_t I = FirstUnflipped[V]; I < Found[V].Choices.size(); ++I) {
+      if (Found.size() >= MaxVariants || ++Flipped > MaxChoicesFlipped)
+        return Found;
+      std::vector<Term> Choices(Found[V].Choices.begin(),
+                                Found[V].Choices.begin() + I + 1);
+      Choices.back() = Terms.negate(Choices.back());
+      Values.reset(Found[V].Seed);
+      if (solve(Choices, false))
+        Add(I + 1);
+    }
+  }
+  return Found;
+}
+
+std::optional<Scenario> ScenarioMaker::make(const Variant &Way, Purpose Aim) {
+  if (!reach(Way, Aim))
+    return std::nullopt;
+  return snapshot(Aim);
+}
+
+bool ScenarioMaker::holds(llvm::ArrayRef<Term> Conditions) {
+  return llvm::all_of(Conditions, [&](Term T) {
+    return Terms[T].Ty == Type::Bool ? Values[T] != 0 : !Values.excess(T);
+  });
+}
+
+/// Whether a guard that compares with a constant rejects the present values.
+/// `k <= n` bounds nothing while `n` is free.
+bool ScenarioMaker::isBoundedByGuard() {
+  return llvm::any_of(Guards, [&](Term Guard) {
+    if (Values[Guard])
+      return false;
+    bool IsConstantBound = true;
+    Terms.walk(Guard, [&](Term T) {
+      const TermNode &N = Terms[T];
+      if (N.Kind == Op::Input)
+        IsConstantBound &= !Terms.inputOf(T).IsLost;
+      if (ir::isComparison(N.Kind))
+        IsConstantBound &= Terms.valueOf(N.A) || Terms.valueOf(N.B);
+    });
+    return IsConstantBound;
+  });
+}
+
+std::optional<int64_t> ScenarioMaker::largestAdmitted(const Variant &Way,
+                                                      Term Input) {
+  auto Admits = [&](int64_t Value) {
+    Values.set(Input, Value);
+    return Values[Input] == Value && holds(Guards) && holds(Way.Choices) &&
+           holds(Validity);
+  };
+  int64_t Best = Values[Input];
+  if (Best <= 0)
+    return std::nullopt;
+  for (int64_t Power = 1; Power <= MaxMeaningfulBound; Power *= 2)
+    if (Power > Best && Admits(Power))
+      Best = Power;
+  int64_t Floor = llvm::bit_floor(uint64_t(Best));
+  Values.set(Input, 2 * Floor);
+  if (Best >= MaxMeaningfulBound || !isBoundedByGuard())
+    return std::nullopt;
+  // Kernels often rely on a block that is a power of two, and say nothing.
+  if (!llvm::binary_search(BlockInputs, Input))
+    for (int64_t Step = Floor / 2; Step >= WarpThreads; Step /= 2)
+      if (Admits(Best + Step))
+        Best += Step;
+  return Best;
+}
+
+std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
+  std::vector<Scenario> Found;
+  if (Guards.empty() || !reach(Way, Purpose::Boundary))
+    return Found;
+  InputValues Smallest = Values.inputs();
+  std::vector<Term> Guarded = Terms.inputsOf(Guards);
+  for (llvm::ArrayRef<Term> Roots :
+       {llvm::ArrayRef(Shape), llvm::ArrayRef(Everything)}) {
+    Values.reset(Smallest);
+    for (Term Input : flowOf(Roots).Inputs) {
+      auto It = llvm::find(Guarded, Input);
+      if (It == Guarded.end() || !isSize(Input) ||
+          Found.size() >= MaxBoundaries)
+        continue;
+      Guarded.erase(It);
+      Values.reset(Smallest);
+      std::optional<int64_t> Largest = largestAdmitted(Way, Input);
+      if (!Largest || *Largest == Smallest[Input])
+        continue;
+      Values.set(Input, *Largest);
+      Found.push_back(snapshot(Purpose::Boundary));
+    }
+  }
+  return Found;
+}
+
+std::optional<Scenario> ScenarioMaker::exceeding(const Variant &Way,
+                                                 uint64_t LimitBytes) {
+  if (!Launch.Bytes || Terms.valueOf(Launch.Bytes) ||
+      !reach(Way, Purpose::Typical))
+    return std::nullopt;
+  InputValues Start = Values.inputs();
+  for (Term Input : flowOf(Launch.Bytes).Inputs) {
+    Values.reset(Start);
+    auto Exceeds = [&](int64_t Value) {
+      Values.set(Input, Value);
+      return uint64_t(Values[Launch.Bytes]) > LimitBytes;
+    };
+    int64_t Low = Start[Input], High = MaxMeaningfulBound;
+    if (!isSize(Input) || Exceeds(Low) || !Exceeds(High))
+      continue;
+    while (High - Low > 1)
+      (Exceeds((Low + High) / 2) ? High : Low) = (Low + High) / 2;
+    Values.set(Input, High);
+    if (!holds(Guards) || !holds(Way.Choices) || !holds(Validity))
+      continue;
+    Scenario Made = snapshot(Purpose::Huge);
+    if (llvm::StringRef Name = Terms.inputOf(Input).Name; !Name.empty())
+      Made.Threshold = llvm::formatv("'{0}' > {1}", Name, Low);
+    return Made;
+  }
+  return std::nullopt;
+}
+
+/// A test that has nothing to do with the size, such as `if (!initialized)`,
+/// is taken to go the way that opts in.
+int64_t ScenarioMaker::optInPlusOne(Term State) {
+  const TermNode N = Terms[State];
+  if (N.Kind != Op::If)
+    return Values[State];
+  bool IsAboutSize = llvm::all_of(Search.inputsOf(N.A), [&](Term Input) {
+    return llvm::binary_search(ShapeInputs, Input);
+  });
+  if (IsAboutSize)
+    return optInPlusOne(Values.chosen(State));
+  int64_t Most = 0;
+  llvm::SmallSetVector<uint32_t, 8> Leaves;
+  Leaves.insert(State.Id);
+  for (size_t I = 0; I < Leaves.size(); ++I) {
+    const TermNode &Inner = Terms[{Leaves[I]}];
+    if (Inner.Kind == Op::If)
+      Leaves.insert_range(std::array{Inner.B.Id, Inner.C.Id});
+    else
+      Most = std::max(Most, Values[{Leaves[I]}]);
+  }
+  return Most;
+}
+
+Scenario ScenarioMaker::snapshot(Purpose Aim) {
+  Scenario Made = {.Aim = Aim};
+  KernelCall &Call = Made.Call;
+  auto Extent = [&](const std::array<Term, 3> &Axes) {
+    return Dim3{uint32_t(Values[Axes[0]]), uint32_t(Values[Axes[1]]),
+                uint32_t(Values[Axes[2]])};
+  };
+  Call.Kernel = Launch.Kernel;
+  Call.Grid = Extent(Launch.Grid);
+  Call.Block = Extent(Launch.Block);
+  if (Launch.Bytes)
+    Call.DynamicBytes = Values[Launch.Bytes];
+  if (int64_t OptIn =
+          Launch.OptInPlusOne ? optInPlusOne(Launch.OptInPlusOne) : 0)
+    Made.OptInBytes = OptIn - 1;
+  if (Launch.Attempt)
+    Made.AttemptBytes = Values[Launch.Attempt->Value];
+
+  std::set<Term> Shaping = flowOf(Shape).Inputs, Named = Shaping;
+  Named.merge(flowOf(Launch.Grid).Inputs);
+  std::map<ObjectId, ObjectId> Buffers;
+  std::map<Term, int64_t> Unknowns;
+  for (auto [I, Argument] : llvm::enumerate(Launch.Arguments)) {
+    for (auto [Offset, Field] : Argument.Fields) {
+      CallField Scalar = {uint32_t(I), Offset, Terms[Field].Ty, true,
+                          Values[Field]};
+      std::set<Term> Sources = flowOf(Field).Inputs;
+      if (Scalar.Ty == Type::Ptr) {
+        ObjectId Object = objectAt(Scalar.Bits);
+        if (Object && !Linked.function(Object))
+          Scalar.Bits =
+              addressOf(
+                  Buffers.try_emplace(Object, FirstOpenObject + Buffers.size())
+                      .first->second) +
+              (Sources.empty() ? offsetAt(Scalar.Bits) : 0);
+        Scalar.IsKnown = Object || Sources.empty();
+      } else {
+        Scalar.IsKnown = llvm::all_of(Sources, [&](Term Input) {
+          return Shaping.contains(Input) ||
+                 (Aim != Purpose::Open && !ir::isFloat(Terms[Input].Ty));
+        });
+        if (Scalar.IsKnown)
+          Named.merge(Sources);
+      }
+      if (!Scalar.IsKnown)
+        Scalar.Bits =
+            Unknowns.try_emplace(Field, Unknowns.size()).first->second;
+      Call.Fields.push_back(Scalar);
+    }
+  }
+  for (Term Input : Named)
+    if (llvm::StringRef Name = Terms.inputOf(Input).Name;
+        !Name.empty() && isSize(Input))
+      Made.Inputs.push_back(llvm::formatv("'{0}' is {1}", Name, Values[Input]));
+  return Made;
+}
+
+} // namespace smemlint

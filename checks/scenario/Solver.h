@@ -1,0 +1,20 @@
+// The one door to Z3.
+
+#ifndef SMEMLINT_CHECKS_SCENARIO_SOLVER_H
+#define SMEMLINT_CHECKS_SCENARIO_SOLVER_H
+
+#include "checks/scenario/Valuation.h"
+
+namespace smemlint {
+
+enum class Satisfiable : uint8_t { Yes, No, Unknown };
+
+/// Looks for values of the inputs under which all \p Conditions hold, and on
+/// Yes puts them in \p Values. Floating point is left uninterpreted, so the
+/// caller must evaluate the conditions before it trusts the values.
+Satisfiable solveWithZ3(const TermPool &Terms, llvm::ArrayRef<Term> Conditions,
+                        InputValues &Values);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,21 @@
+// Stand-in launches for a kernel that nothing in sight launches.
+
+#ifndef SMEMLINT_CHECKS_SCENARIO_UNLAUNCHED_H
+#define SMEMLINT_CHECKS_SCENARIO_UNLAUNCHED_H
+
+#include "checks/host/Exploration.h"
+
+namespace smemlint {
+
+/// The blocks that the kernel may be meant for, likeliest first, judging by
+/// __launch_bounds__, the axes that it uses and the extents of its arrays.
+std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel);
+
+/// A launch with that block, unknown arguments and an unknown size.
+HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
+                         llvm::ArrayRef<Assumption> Assumptions,
+                         TermPool &Terms);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,63 @@
+// Concrete values for the host's inputs, and the terms' values under them.
+
+#ifndef SMEMLINT_CHECKS_SCENARIO_VALUATION_H
+#define SMEMLINT_CHECKS_SCENARIO_VALUATION_H
+
+#include "checks/host/Term.h"
+#include <map>
+
+namespace smemlint {
+
+/// Inputs that are not listed are 0.
+using InputValues = std::map<Term, int64_t>;
+
+class Valuation {
+public:
+  explicit Valuation(const TermPool &Terms) : Terms(Terms) {}
+
+  const InputValues &inputs() const { return Inputs; }
+  void reset(InputValues Values) {
+    Inputs = std::move(Values);
+    ++Version;
+  }
+  void set(Term Input, int64_t Value) {
+    Inputs[Input] = ir::normalize(Terms[Input].Ty, Value);
+    ++Version;
+  }
+
+  int64_t operator[](Term T) { return evaluate(T).Bits; }
+
+  /// 0 if \p T is computed with no overflow or division by zero; otherwise
+  /// roughly by how many bits it is wrong.
+  unsigned excess(Term T) { return evaluate(T).Excess; }
+
+  /// 0 if \p Condition is \p Wanted; otherwise more, the further it is from it.
+  double distance(Term Condition, bool Wanted = true);
+
+  /// The operand that an If, Min or Max yields; none for other terms.
+  Term chosen(Term T);
+
+private:
+  struct Result {
+    int64_t Bits = 0;
+    unsigned Excess = 0;
+  };
+  struct Memo {
+    Result Value;
+    uint64_t Version = 0, DistanceVersion[2] = {0, 0};
+    double Distance[2] = {0, 0};
+  };
+
+  Result evaluate(Term T);
+  Result compute(Term T);
+  double measure(Term Condition, bool Wanted);
+
+  const TermPool &Terms;
+  InputValues Inputs;
+  uint64_t Version = 1;
+  std::vector<Memo> Memos;
+};
+
+} // namespace smemlint
+
+#endif
