@@ -16,7 +16,8 @@ void showProgress(StringRef Stage, size_t Done, size_t Total) {
     return;
   std::string Line = "\r\033[K";
   if (Done < Total)
-    Line += ("[" + Twine(Done) + "/" + Twine(Total) + "] " + Stage).str();
+    Line +=
+        ("[" + Twine(Done) + "/" + Twine(Total) + "] " + Stage + "\r").str();
   errs() << Line;
 }
 

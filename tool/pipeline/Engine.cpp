@@ -16,7 +16,7 @@ template <typename T> Expected<T> decode(Expected<std::string> Bytes) {
 }
 
 /// The units that are analysed together.
-struct Program {
+struct ProgramRun {
   std::vector<const ParsedUnit *> Units;
   AnalysisOptions Options;
   std::string Key;
@@ -25,8 +25,8 @@ struct Program {
   std::string Failure;
 };
 
-Program describe(std::vector<const ParsedUnit *> Units) {
-  Program Described = {std::move(Units)};
+ProgramRun describe(std::vector<const ParsedUnit *> Units) {
+  ProgramRun Described = {std::move(Units)};
   AnalysisOptions &Options = Described.Options;
   StringSet<> Assumed;
   for (const ParsedUnit *Unit : Described.Units) {
@@ -42,7 +42,7 @@ Program describe(std::vector<const ParsedUnit *> Units) {
   return Described;
 }
 
-Expected<std::string> analyzeProgram(const Program &Whole) {
+Expected<std::string> analyzeProgram(const ProgramRun &Whole) {
   std::vector<ir::Unit> Units(Whole.Units.size());
   for (auto [Unit, Parsed] : zip(Units, Whole.Units))
     if (Error Failed =
@@ -53,13 +53,13 @@ Expected<std::string> analyzeProgram(const Program &Whole) {
               Whole.Options));
 }
 
-Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<Program> Programs) {
+Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<ProgramRun> Programs) {
   Report Merged;
   for (const ParsedUnit &Unit : Units)
     Merged.Files.push_back({Unit.Source.Request.Path, Unit.Failure,
                             Unit.Packed.Problems,
                             Unit.Source.Request.Toolkit.empty()});
-  for (const Program &Each : Programs) {
+  for (const ProgramRun &Each : Programs) {
     append_range(Merged.Findings, Each.Result.Findings);
     append_range(Merged.Kernels, Each.Result.Kernels);
     append_range(Merged.Launches, Each.Result.Launches);
@@ -89,6 +89,17 @@ Engine::Engine(EngineOptions Given)
       sys::fs::create_directories(PrecompiledFolder) ||
       !sys::fs::can_write(PrecompiledFolder))
     PrecompiledFolder = Scratch.emplace().path();
+}
+
+Engine::~Engine() {
+  if (!Guard.isInterrupted())
+    return;
+  // A worker may have been stopped while it saved a precompiled header.
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(PrecompiledFolder, Failed), End;
+       !Failed && Entry != End; Entry.increment(Failed))
+    if (StringRef(Entry->path()).ends_with(".partial"))
+      std::ignore = sys::fs::remove(Entry->path());
 }
 
 void Engine::progress(StringRef Stage, size_t Done, size_t Total) const {
@@ -163,13 +174,13 @@ Engine::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
 }
 
 Expected<Report> Engine::analyze(ArrayRef<ParsedUnit> Units) {
-  std::vector<Program> Programs;
+  std::vector<ProgramRun> Programs;
   for (auto &Members : splitIntoPrograms(Units))
     Programs.push_back(describe(std::move(Members)));
 
-  std::vector<Program *> Pending;
+  std::vector<ProgramRun *> Pending;
   size_t PendingBytes = 0;
-  for (Program &Each : Programs) {
+  for (ProgramRun &Each : Programs) {
     std::optional<std::string> Bytes = Results.load(Each.Key);
     if (!Bytes || errorToBool(ir::deserialize<AnalysisResult>(*Bytes).moveInto(
                       Each.Result))) {
@@ -178,13 +189,13 @@ Expected<Report> Engine::analyze(ArrayRef<ParsedUnit> Units) {
     }
   }
   // The largest starts first, and gets threads by its share of the work.
-  stable_sort(Pending, [](const Program *A, const Program *B) {
+  stable_sort(Pending, [](const ProgramRun *A, const ProgramRun *B) {
     return A->SizeBytes > B->SizeBytes;
   });
 
   std::vector<WorkerTask> Tasks;
   size_t Finished = 0;
-  for (Program *Each : Pending) {
+  for (ProgramRun *Each : Pending) {
     Each->Options.Jobs =
         divideCeil(Options.Jobs * Each->SizeBytes, PendingBytes);
     if (Pending.size() == 1)

@@ -28,6 +28,7 @@ struct EngineOptions {
 class Engine {
 public:
   explicit Engine(EngineOptions Options);
+  ~Engine();
 
   /// Sorted by path. A file that cannot be parsed has a Failure.
   llvm::Expected<std::vector<ParsedUnit>>

@@ -22,6 +22,8 @@ Linkage linkageOf(const ir::Unit &Unit) {
     Links.Needs.push_back(Hash(Where.File));
   };
   for (const ir::Function &Function : Unit.Functions) {
+    if (Function.InLibrary)
+      continue;
     if (!Function.HasBody)
       Links.Needs.push_back(Hash(Function.Symbol));
     else if (Function.IsExported)

@@ -1,8 +1,8 @@
 smemlint_library(project
-  SOURCES CompileDatabase.cpp Includes.cpp Outline.cpp Project.cpp
+  SOURCES CompileDatabase.cpp Includes.cpp Sketch.cpp Project.cpp
           Relations.cpp SourceTree.cpp UnitBuilder.cpp
   LINK smemlint_config smemlint_toolkit)
 target_compile_definitions(smemlint_project PRIVATE
   SMEMLINT_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 
-smemlint_test(project SOURCES OutlineTest.cpp ProjectTest.cpp LINK smemlint_project)
+smemlint_test(project SOURCES SketchTest.cpp ProjectTest.cpp LINK smemlint_project)

@@ -4,7 +4,7 @@
 #ifndef SMEMLINT_TOOL_PROJECT_INCLUDES_H
 #define SMEMLINT_TOOL_PROJECT_INCLUDES_H
 
-#include "tool/project/Outline.h"
+#include "tool/project/Sketch.h"
 #include "tool/project/SourceTree.h"
 #include "llvm/ADT/ArrayRef.h"
 
@@ -22,7 +22,7 @@ struct IncludeClosure {
 class IncludeResolver {
 public:
   /// A header in one of \p SystemFolders is not looked for in the project.
-  IncludeResolver(SourceFiles &Sources, Outlines &Texts, SourceTree &Tree,
+  IncludeResolver(SourceFiles &Sources, Sketches &Texts, SourceTree &Tree,
                   std::vector<std::string> SystemFolders)
       : Sources(Sources), Texts(Texts), Tree(Tree),
         SystemFolders(std::move(SystemFolders)) {}
@@ -39,7 +39,7 @@ private:
                                          llvm::StringRef Name, bool OnlyAbove);
 
   SourceFiles &Sources;
-  Outlines &Texts;
+  Sketches &Texts;
   SourceTree &Tree;
   std::vector<std::string> SystemFolders;
   llvm::StringMap<bool> Exists;

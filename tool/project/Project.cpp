@@ -194,7 +194,7 @@ private:
   const ProjectOptions &Options;
   Configuration &Config;
   SourceFiles &Sources;
-  Outlines Texts;
+  Sketches Texts;
   std::vector<std::string> Paths;
   SourceTree Tree;
   UnitBuilder Builder;

@@ -14,7 +14,7 @@ namespace smemlint {
 class UnitBuilder {
 public:
   UnitBuilder(const ProjectOptions &Options, Configuration &Config,
-              SourceFiles &Sources, Outlines &Texts, SourceTree &Tree);
+              SourceFiles &Sources, Sketches &Texts, SourceTree &Tree);
 
   /// The reference stays valid.
   const SourceUnit &unitFor(llvm::StringRef File);

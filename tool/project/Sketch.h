@@ -1,8 +1,8 @@
 // What a glance at a file's text shows, without preprocessing or parsing it.
 // It decides only which files to parse, never what is reported in them.
 
-#ifndef SMEMLINT_TOOL_PROJECT_OUTLINE_H
-#define SMEMLINT_TOOL_PROJECT_OUTLINE_H
+#ifndef SMEMLINT_TOOL_PROJECT_SKETCH_H
+#define SMEMLINT_TOOL_PROJECT_SKETCH_H
 
 #include "tool/base/SourceFiles.h"
 #include "llvm/ADT/DenseSet.h"
@@ -15,7 +15,7 @@ struct IncludeDirective {
 };
 
 /// Points into the file's text. Comments and strings do not count.
-struct Outline {
+struct Sketch {
   /// From every branch of every #if.
   std::vector<IncludeDirective> Includes;
   bool HasKernel = false, HasLaunch = false, HasShared = false;
@@ -32,17 +32,17 @@ struct Outline {
   bool isForOtherPlatform() const;
 };
 
-Outline outlineOf(llvm::StringRef Text);
+Sketch sketchOf(llvm::StringRef Text);
 
-/// The outlines of files, made once each.
-class Outlines {
+/// The sketches of files, made once each.
+class Sketches {
 public:
-  explicit Outlines(SourceFiles &Sources) : Sources(Sources) {}
-  const Outline &of(llvm::StringRef Path);
+  explicit Sketches(SourceFiles &Sources) : Sources(Sources) {}
+  const Sketch &of(llvm::StringRef Path);
 
 private:
   SourceFiles &Sources;
-  llvm::StringMap<Outline> Known;
+  llvm::StringMap<Sketch> Known;
 };
 
 } // namespace smemlint

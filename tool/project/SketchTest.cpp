@@ -1,4 +1,4 @@
-#include "tool/project/Outline.h"
+#include "tool/project/Sketch.h"
 #include "gmock/gmock.h"
 
 using namespace testing;
@@ -6,8 +6,8 @@ using namespace testing;
 namespace smemlint {
 namespace {
 
-TEST(Outline, IgnoresCommentsAndStrings) {
-  Outline Found = outlineOf(R"source(
+TEST(Sketch, IgnoresCommentsAndStrings) {
+  Sketch Found = sketchOf(R"source(
 // __global__ <<<
 /* #include "a.h" __global__ */
 const char *Text = "__global__ \" <<<", *Raw = R"x(" __global__ )" )x";
@@ -19,15 +19,15 @@ int Big = 1'000; char Quote = '"';
   EXPECT_THAT(Found.Includes, ElementsAre(FieldsAre("b/c.h", true)));
 }
 
-TEST(Outline, SeesLaunchesInEverySpelling) {
-  EXPECT_TRUE(outlineOf("void f() { k<<<1, 1>>>(); }").HasLaunch);
-  EXPECT_TRUE(outlineOf("void f() { k << <1, 1 >> >(); }").HasLaunch);
-  EXPECT_TRUE(outlineOf("void f() { cudaLaunchKernelEx(&c, k); }").HasLaunch);
-  EXPECT_FALSE(outlineOf("void f() { out << 1; }").HasLaunch);
+TEST(Sketch, SeesLaunchesInEverySpelling) {
+  EXPECT_TRUE(sketchOf("void f() { k<<<1, 1>>>(); }").HasLaunch);
+  EXPECT_TRUE(sketchOf("void f() { k << <1, 1 >> >(); }").HasLaunch);
+  EXPECT_TRUE(sketchOf("void f() { cudaLaunchKernelEx(&c, k); }").HasLaunch);
+  EXPECT_FALSE(sketchOf("void f() { out << 1; }").HasLaunch);
 }
 
-TEST(Outline, TellsDefinitionsFromDeclarationsAndUses) {
-  Outline Found = outlineOf(R"(
+TEST(Sketch, TellsDefinitionsFromDeclarationsAndUses) {
+  Sketch Found = sketchOf(R"(
 namespace n { extern "C" {
 void declared(int);
 __global__ void __launch_bounds__(32) kernel() {
@@ -49,10 +49,10 @@ int main() {}
   EXPECT_TRUE(Found.HasMain);
 }
 
-TEST(Outline, SurvivesTextThatEndsAnywhere) {
+TEST(Sketch, SurvivesTextThatEndsAnywhere) {
   llvm::StringRef Text = "#include \"a.h\"\nR\"(x)\" '\\'' /* c */ \\\n k<<<";
   for (size_t Size = 0; Size <= Text.size(); ++Size)
-    EXPECT_FALSE(outlineOf(Text.take_front(Size)).HasKernel);
+    EXPECT_FALSE(sketchOf(Text.take_front(Size)).HasKernel);
 }
 
 } // namespace

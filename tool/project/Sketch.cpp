@@ -1,4 +1,4 @@
-#include "tool/project/Outline.h"
+#include "tool/project/Sketch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,7 +13,7 @@ class Scanner {
 public:
   explicit Scanner(StringRef Text) : Rest(Text) {}
 
-  Outline scan() {
+  Sketch scan() {
     while (!Rest.empty())
       step();
     return std::move(Result);
@@ -141,7 +141,7 @@ private:
   }
 
   StringRef Rest;
-  Outline Result;
+  Sketch Result;
   Declaration Current;
   /// Of braces within the current function; 0 outside functions.
   unsigned Depth = 0;
@@ -151,7 +151,7 @@ private:
 
 } // namespace
 
-bool Outline::isForOtherPlatform() const {
+bool Sketch::isForOtherPlatform() const {
   auto Mentions = [&](StringRef Part) {
     return any_of(Includes, [&](const IncludeDirective &Include) {
       return Include.IsAngled && Include.Name.contains(Part);
@@ -160,12 +160,12 @@ bool Outline::isForOtherPlatform() const {
   return (Mentions("hip/") || Mentions("sycl")) && !Mentions("cuda");
 }
 
-Outline outlineOf(StringRef Text) { return Scanner(Text).scan(); }
+Sketch sketchOf(StringRef Text) { return Scanner(Text).scan(); }
 
-const Outline &Outlines::of(StringRef Path) {
+const Sketch &Sketches::of(StringRef Path) {
   auto [Entry, IsNew] = Known.try_emplace(Path);
   if (IsNew)
-    Entry->second = outlineOf(Sources.text(Path).value_or(""));
+    Entry->second = sketchOf(Sources.text(Path).value_or(""));
   return Entry->second;
 }
 
