@@ -21,3 +21,4 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(tool)
+add_subdirectory(packaging)
