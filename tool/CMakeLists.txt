@@ -8,9 +8,7 @@ add_subdirectory(output)
 add_subdirectory(pipeline)
 add_subdirectory(cli)
 
-if(TARGET smemlint_analysis AND TARGET smemlint_lower)
-  add_executable(smemlint Main.cpp)
-  target_link_libraries(smemlint PRIVATE smemlint_cli)
-  # The cache tells builds apart by this note.
-  target_link_options(smemlint PRIVATE LINKER:--build-id)
-endif()
+add_executable(smemlint Main.cpp)
+target_link_libraries(smemlint PRIVATE smemlint_cli)
+# The cache tells builds apart by this note.
+target_link_options(smemlint PRIVATE LINKER:--build-id)

@@ -17,6 +17,7 @@ std::vector<std::string> outcomes(ArrayRef<Work> Works,
                                   WorkerLimits Limits = {}) {
   std::vector<std::string> Outcomes(Works.size());
   std::vector<WorkerTask> Tasks;
+  Tasks.reserve(Works.size());
   for (size_t I = 0; I < Works.size(); ++I)
     Tasks.push_back({Works[I],
                      [&, I](Expected<std::string> Result) {
@@ -67,7 +68,7 @@ TEST(Workers, AHangCostsOneTask) {
 TEST(Workers, AMemoryBlowUpCostsOneTask) {
   auto Grow = [] {
     std::string Hog(400 << 20, 'x');
-    return hang();
+    return Hog + cantFail(hang());
   };
   EXPECT_THAT(outcomes({Grow, succeed}, {.Seconds = 60, .MemoryMiB = 300}),
               ElementsAre(HasSubstr("more than 300 MiB"), "fine"));

@@ -91,7 +91,10 @@ void Baseline::apply(Report &Whole, SourceFiles &Sources) const {
   StringMap<size_t> Left = Counts;
   Whole.Hidden.Baseline += std::erase_if(Whole.Findings, [&](const Finding &F) {
     size_t &Count = Left[fingerprint(F, Root, Sources)];
-    return Count > 0 && Count-- > 0;
+    if (Count == 0)
+      return false;
+    --Count;
+    return true;
   });
 }
 

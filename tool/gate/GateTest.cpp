@@ -34,6 +34,7 @@ protected:
 
   static std::vector<unsigned> linesOf(const Report &Whole) {
     std::vector<unsigned> Lines;
+    Lines.reserve(Whole.Findings.size());
     for (const Finding &Found : Whole.Findings)
       Lines.push_back(Found.Where.Line);
     return Lines;

@@ -44,7 +44,9 @@ protected:
     for (StringRef Step : split(Path, '/')) {
       if (const json::Array *List = Value->getAsArray())
         Value = &(*List)[std::stoi(Step.str())];
-      else if (!(Value = Value->getAsObject()->get(Step)))
+      else
+        Value = Value->getAsObject()->get(Step);
+      if (!Value)
         return "absent";
     }
     if (std::optional<StringRef> Text = Value->getAsString())

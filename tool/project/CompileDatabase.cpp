@@ -112,7 +112,9 @@ const CompileCommand *CompileDatabase::findNearest(StringRef File) const {
   for (const auto &[Path, Command] : Commands) {
     if (sourceKind(Path) != SourceKind::Cuda)
       continue;
-    if (size_t Shared = commonFolder(File, Path).size(); Shared > Longest) {
+    // A database that came from another machine names files that are not here.
+    if (size_t Shared = commonFolder(File, Path).size();
+        Shared > Longest && fs::exists(Path)) {
       Longest = Shared;
       Nearest = &Command;
     }

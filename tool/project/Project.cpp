@@ -19,9 +19,9 @@ constexpr size_t MostIncluderCandidates = 300;
 
 std::vector<std::string> resolvedPaths(const ProjectOptions &Options) {
   std::string Here = workingDirectory();
-  std::vector<std::string> Paths;
-  for (StringRef Path : Options.Paths)
-    Paths.push_back(resolvePath(Here, Path));
+  std::vector<std::string> Paths = Options.Paths;
+  for (std::string &Path : Paths)
+    Path = resolvePath(Here, Path);
   if (Paths.empty() && Options.Database.empty())
     Paths.push_back(Here);
   return Paths;
@@ -180,6 +180,7 @@ private:
 
   void chooseCallers() {
     std::vector<const SourceUnit *> Units;
+    Units.reserve(Chosen.size());
     for (StringRef File : Chosen)
       Units.push_back(&Builder.unitFor(File));
     Launchers Known(Units, Texts);
