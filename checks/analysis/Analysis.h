@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_CHECKS_ANALYSIS_ANALYSIS_H
 #define SMEMLINT_CHECKS_ANALYSIS_ANALYSIS_H
 
+#include "checks/advice/LaunchProfile.h"
 #include "checks/finding/Finding.h"
 #include "checks/ir/IR.h"
 #include <functional>
@@ -25,6 +26,8 @@ struct AnalysisOptions {
   std::vector<Assumption> Assumptions;
   /// Also try odd and huge sizes, which can show only possible faults.
   bool SeeksPossible = false;
+  /// Also profile each launch, and give advice on how it uses memory.
+  bool Advises = false;
   unsigned Jobs = 1;
   /// Called from one thread at a time.
   std::function<void(size_t Done, size_t Total)> Progress;
@@ -51,6 +54,8 @@ struct LaunchSummary {
   bool IsFixed = false;
   /// The most static plus dynamic bytes that this launch may have.
   uint64_t LimitBytes = 0;
+  /// Set if AnalysisOptions::Advises.
+  std::optional<LaunchProfile> Profile;
 };
 
 /// Each list is sorted by place, and is the same for any number of jobs.

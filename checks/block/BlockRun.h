@@ -144,14 +144,18 @@ struct BlockRun {
   bool IsRuledOut = false;
   /// Another block of the grid might behave differently.
   bool DependsOnBlock = false;
+  /// A loop that uses shared memory was left before its last trip.
+  bool HasCutSharedLoop = false;
   /// Shared accesses and barriers, counted for each thread that made them.
   uint64_t Activity = 0;
   /// The cost of the run, in about the time of one operation in one thread.
   uint64_t Work = 0;
 };
 
-BlockRun executeBlock(const Program &Linked, const KernelCall &Call,
-                      Dim3 Index);
+class AccessObserver;
+
+BlockRun executeBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
+                      AccessObserver *Observer = nullptr);
 
 /// The threadIdx of \p Lane.
 inline Dim3 threadOf(unsigned Lane, Dim3 Block) {

@@ -13,11 +13,13 @@ constexpr uint64_t MaxBlockWork = 600'000'000;
 constexpr unsigned MaxDeviceRecursion = 8;
 constexpr size_t MaxPartingsKept = 32;
 
-BlockRun executeBlock(const Program &Linked, const KernelCall &Call,
-                      Dim3 Index) {
+BlockRun executeBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
+                      AccessObserver *Observer) {
   BlockRun Run;
   Run.Index = Index;
-  Executor(Linked, Call, Run).run();
+  Executor Block(Linked, Call, Run);
+  Block.Observer = Observer;
+  Block.run();
   return Run;
 }
 

@@ -7,6 +7,7 @@
 #ifndef SMEMLINT_CHECKS_BLOCK_EXECUTOR_H
 #define SMEMLINT_CHECKS_BLOCK_EXECUTOR_H
 
+#include "checks/block/AccessObserver.h"
 #include "checks/block/SharedMemory.h"
 #include "checks/flow/Interpreter.h"
 
@@ -23,6 +24,8 @@ public:
   Executor(const Program &Linked, const KernelCall &Call, BlockRun &Run);
 
   void run();
+
+  AccessObserver *Observer = nullptr;
 
   /// How to tell the threads of two paths apart.
   struct Chooser {
@@ -90,6 +93,8 @@ private:
                         const LaneValue &Address, const LaneMask &Lanes,
                         AccessKind Kind, uint32_t SizeBytes);
   bool isPrivate(ObjectId Id) const;
+  void observe(const ir::Node &N, const LaneValue &Address, AccessKind Kind,
+               uint64_t SizeBytes, uint32_t AlignBytes);
   LaneValue originOf(ObjectId Id, const LaneValue &Address);
   LaneValue load(const ir::Node &N, const LaneValue &Address, ir::Type Ty);
   LaneValue loadPrivate(const ir::Node &N, ObjectId Id,

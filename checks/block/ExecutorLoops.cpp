@@ -140,6 +140,7 @@ void Executor::evalLoop(const Node &N) {
     if (UnsureTrips > MaxUnsureTrips ||
         UnsureExits > (IsEndless ? MaxUnsureTrips : MaxUnsureExits) ||
         IsSpent || Trip >= MaxTrips || (Facts.Spins && Trip > MaxUnsureTrips)) {
+      Run.HasCutSharedLoop |= Run.Activity != FirstActivity;
       blurLoop(Facts, Loop.Before);
       passOverTrips(Loop);
       join(Loop.Left, take());

@@ -157,6 +157,21 @@ SharedAccess Executor::describe(const Node &N, ObjectId In,
   return Access;
 }
 
+void Executor::observe(const Node &N, const LaneValue &Address, AccessKind Kind,
+                       uint64_t SizeBytes, uint32_t AlignBytes) {
+  if (!Observer || Copying)
+    return;
+  forEachObject(Address, [&](ObjectId Id, const LaneMask &Lanes) {
+    if (isPrivate(Id))
+      return;
+    const ShadowObject *In = Shared.find(Id);
+    PieceId Through = In && !Address.Piece ? In->Root : Address.Piece;
+    Observer->observe(Run, {visit(N), Kind, Address, Lanes,
+                            Now.Where.Guards.get(), SizeBytes, AlignBytes, Id,
+                            Through, In ? In->StartBytes : 0});
+  });
+}
+
 /// Stands for what a buffer holds at \p Address until it is next written.
 LaneValue Executor::originOf(ObjectId Id, const LaneValue &Address) {
   LaneValue Origin = Address;
@@ -209,6 +224,8 @@ LaneValue Executor::load(const Node &N, const LaneValue &Address, Type Ty) {
   LaneValue Result;
   if (!Now.IsLive)
     return Result;
+  observe(N, Address, AccessKind::Read, ir::sizeInBytes(Ty),
+          ir::sizeInBytes(Ty));
   forEachObject(Address, [&](ObjectId Id, const LaneMask &Lanes) {
     LaneValue Read;
     if (ShadowObject *In = Shared.find(Id))
@@ -262,6 +279,8 @@ void Executor::store(const Node &N, const LaneValue &Address,
   if (!Now.IsLive)
     return;
   Executed.insert(&N);
+  observe(N, Address, AccessKind::Write, ir::sizeInBytes(Ty),
+          ir::sizeInBytes(Ty));
   forEachObject(Address, [&](ObjectId Id, const LaneMask &Lanes) {
     if (ShadowObject *In = Shared.find(Id)) {
       SharedAccess Access = describe(N, Id, Address, Lanes, AccessKind::Write,
@@ -323,6 +342,9 @@ void Executor::evalCopy(const Node &N) {
   if (!Now.IsLive || Bytes == 0)
     return;
   Executed.insert(&N);
+  if (N.Kind != Op::Fill)
+    observe(N, From, AccessKind::Read, Bytes.value_or(0), N.Aux);
+  observe(N, To, AccessKind::Write, Bytes.value_or(0), N.Aux);
   if (Bytes > 0 && copyWhole(N, To, From, *Bytes))
     return;
   uint64_t LowBits = Bytes.value_or(0) | 4;
@@ -365,6 +387,8 @@ LaneValue Executor::evalAtomic(const Node &N) {
   if (!Now.IsLive)
     return {};
   auto Kind = ir::AtomicKind(N.Aux);
+  observe(N, Operands[0], AccessKind::Atomic, ir::sizeInBytes(N.Ty),
+          ir::sizeInBytes(N.Ty));
   if (Kind != ir::AtomicKind::Update)
     Shared.Races.noteLock();
   forEachObject(Operands[0], [&](ObjectId Id, const LaneMask &Lanes) {
@@ -406,6 +430,8 @@ void Executor::evalWarpMatrix(const Node &N) {
                   Math.binary(Op::Mul, Type::I64, Row, Operands[3]));
   LaneMask Lanes =
       lanes().filter([&](unsigned L) { return L % WarpThreads < Rows; });
+  observe(N, Address, N.Aux ? AccessKind::Write : AccessKind::Read, RowBytes,
+          0);
   constexpr int64_t EndBytes = 4;
   // The whole warp takes part, so its own earlier accesses are done.
   syncWarps(LaneValue::known(UINT32_MAX), false);

@@ -87,6 +87,17 @@ enum AccessFlags : uint16_t {
   Unaligned = 8
 };
 
+/// The struct that a Load or Store takes a field of, packed into its Imm.
+struct EnclosingStruct {
+  /// 0 if it is not a field.
+  uint32_t SizeBytes = 0, AlignBytes = 0;
+
+  int64_t pack() const { return int64_t(AlignBytes) << 32 | SizeBytes; }
+  static EnclosingStruct unpack(int64_t Imm) {
+    return {uint32_t(Imm), uint32_t(Imm >> 32)};
+  }
+};
+
 enum Effects : uint16_t {
   /// May have written through any operand that is a pointer or came from one.
   MayStore = 1,
@@ -240,6 +251,8 @@ struct Global {
   bool IsExported = false;
   bool IsDefined = false;
   bool IsConstant = false;
+  /// Declared `__constant__`.
+  bool InConstantMemory = false;
   /// Declared in a function. A dynamic initialiser of such a static is lowered
   /// to a store behind a once-flag.
   bool IsFunctionStatic = false;

@@ -108,7 +108,7 @@ private:
     } else {
       if (N.Ty != Type::Void)
         OS << '.' << nameOf(TypeNames, N.Ty);
-      if (N.Imm)
+      if (N.Imm && N.Kind != Op::Load && N.Kind != Op::Store)
         OS << '#' << N.Imm;
     }
     if (N.Aux)

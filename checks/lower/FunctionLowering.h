@@ -35,6 +35,7 @@ struct Place {
   /// For a bit-field: its width, and where it starts in the unit at Node.
   uint8_t NumBits = 0, FirstBit = 0;
   bool IsPacked = false;
+  ir::EnclosingStruct Within;
 };
 
 /// A call of a function that is known by its declaration.

@@ -158,6 +158,8 @@ uint32_t UnitLowering::global(const VarDecl *VD) {
   G.IsExported = !IsDynamic && VD->isExternallyVisible();
   G.IsDefined = Definition;
   G.IsFunctionStatic = VD->isLocalVarDecl();
+  const auto *Constant = VD->getAttr<CUDAConstantAttr>();
+  G.InConstantMemory = Constant && !Constant->isImplicit();
   G.SizeBytes = IsDynamic ? 0 : sizeOf(VD->getType());
   QualType Element = VD->getType();
   while (const ArrayType *Array = Context.getAsArrayType(Element)) {

@@ -64,7 +64,8 @@ NodeId FunctionLowering::load(const Place &P) {
     return B.effects(P.Node);
   Type Unit = P.NumBits && Ty == Type::Bool ? Type::U8 : Ty;
   NodeId Value = B.node(Op::Load, Unit, {address(P)},
-                        {.Aux = accessFlags(P),
+                        {.Imm = P.Within.pack(),
+                         .Aux = accessFlags(P),
                          .Loc = U.Sources.locate(P.Range),
                          .Text = U.spell(P.Ty)});
   if (!P.NumBits)
@@ -81,7 +82,8 @@ NodeId FunctionLowering::store(const Place &P, NodeId Value, uint16_t Flags) {
     return B.set(B[P.Node].Imm, Value, P.Decl ? U.nameOf(P.Decl) : 0);
   if (Ty == Type::Void)
     return B.sequence({Value, P.Node});
-  Fields With{.Aux = static_cast<uint16_t>(Flags | accessFlags(P)),
+  Fields With{.Imm = P.Within.pack(),
+              .Aux = static_cast<uint16_t>(Flags | accessFlags(P)),
               .Loc = U.Sources.locate(P.Range),
               .Text = U.spell(P.Ty)};
   if (!P.NumBits)
@@ -123,6 +125,10 @@ Place FunctionLowering::member(const Place &Object, const FieldDecl *Field) {
   P.IsPacked =
       Object.IsPacked || Bits / 8 % Align ||
       static_cast<uint64_t>(Layout->getAlignment().getQuantity()) < Align;
+  P.Within = Object.Within;
+  if (!P.Within.SizeBytes)
+    P.Within = {static_cast<uint32_t>(Layout->getSize().getQuantity()),
+                static_cast<uint32_t>(Layout->getAlignment().getQuantity())};
   if (Field->isBitField()) {
     uint64_t UnitBits = 8 * ir::sizeInBytes(U.typeOf(P.Ty));
     P.NumBits = std::min<uint64_t>(Field->getBitWidthValue(), UnitBits);

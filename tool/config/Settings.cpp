@@ -147,6 +147,7 @@ void Settings::overrideWith(const Settings &Stronger) {
   Take(&Settings::Possible);
   Take(&Settings::FailOnUnanalysed);
   Take(&Settings::FailOn);
+  Take(&Settings::Reporting);
 }
 
 bool Settings::isEnabled(Check Id) const {
@@ -154,7 +155,14 @@ bool Settings::isEnabled(Check Id) const {
   // A check whose findings are only notes is advice, and is off until asked
   // for.
   return Found != Switches.end() ? Found->second
-                                 : defaultSeverity(Id) != Severity::Note;
+                                 : defaultSeverity(Id) != Severity::Note ||
+                                       Reporting.value_or(false);
+}
+
+bool Settings::wantsAdvice() const {
+  return Reporting.value_or(false) || any_of(AllChecks, [&](Check Id) {
+           return defaultSeverity(Id) == Severity::Note && isEnabled(Id);
+         });
 }
 
 bool Settings::fails(Severity Level) const {

@@ -22,6 +22,8 @@ struct Settings {
   std::vector<Assumption> Assumptions;
   std::optional<bool> Possible, FailOnUnanalysed;
   std::optional<FailLevel> FailOn;
+  /// For a report, which profiles launches and has advice on by default.
+  std::optional<bool> Reporting;
 
   /// Each takes a value as the user writes it.
   llvm::Error addChecks(llvm::StringRef Globs);
@@ -34,6 +36,7 @@ struct Settings {
   void overrideWith(const Settings &Stronger);
 
   bool isEnabled(Check Id) const;
+  bool wantsAdvice() const;
   bool fails(Severity Level) const;
 };
 

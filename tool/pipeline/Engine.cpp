@@ -32,6 +32,7 @@ ProgramRun describe(std::vector<const ParsedUnit *> Units) {
   for (const ParsedUnit *Unit : Described.Units) {
     Described.Key += digest(Unit->Packed.Bytes);
     Described.SizeBytes += Unit->Packed.Bytes.size();
+    Options.Advises |= Unit->Source.WantsAdvice;
     if (!Options.AssumedBlock)
       Options.AssumedBlock = Unit->Source.AssumedBlock;
     for (const Assumption &Fact : Unit->Source.Assumptions)

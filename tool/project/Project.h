@@ -31,6 +31,7 @@ struct SourceUnit {
   std::vector<std::string> AbsentIncludes;
   std::optional<Dim3> AssumedBlock;
   std::vector<Assumption> Assumptions;
+  bool WantsAdvice = false;
 };
 
 struct Project {

@@ -122,6 +122,7 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.AbsentIncludes = std::move(Closure.Absent);
   Unit.AssumedBlock = Values.AssumedBlock;
   Unit.Assumptions = Values.Assumptions;
+  Unit.WantsAdvice = Values.wantsAdvice();
   return Unit;
 }
 
