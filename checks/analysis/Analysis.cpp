@@ -3,6 +3,7 @@
 #include "checks/analysis/Analysis.h"
 #include "checks/analysis/LaunchAnalysis.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include <atomic>
 
@@ -75,6 +76,21 @@ private:
     return Entries;
   }
 
+  /// Next to a main, a function with no caller in sight is reached in some way
+  /// that was not followed, past guards that are not known.
+  bool hasHiddenCallers(const LinkedFunction &Entry) const {
+    auto Folder = [](const LinkedUnit &Unit) {
+      return llvm::sys::path::parent_path(Unit.IR->Path);
+    };
+    return !Entry.IR->IsMain &&
+           llvm::any_of(Linked.units(), [&](const LinkedUnit &Unit) {
+             return Unit.HasMain && Folder(Unit) == Folder(*Entry.Unit) &&
+                    llvm::any_of(Unit.Functions, [&](const LinkedFunction *Fn) {
+                      return Fn->Unit == Entry.Unit;
+                    });
+           });
+  }
+
   FunctionList kernelsNotRun() const {
     FunctionList Kernels;
     for (const LinkedFunction &Fn : Linked.functions())
@@ -114,8 +130,9 @@ private:
       if (Archs.empty())
         Archs.push_back(0);
       for (unsigned Arch : Archs) {
-        Exploration Host = explore(Linked, *Entries[I], AreOutermost, Arch,
-                                   Options.Assumptions);
+        Exploration Host = explore(
+            Linked, *Entries[I], AreOutermost && !hasHiddenCallers(*Entries[I]),
+            Arch, Options.Assumptions);
         Launches.analyzeLaunches(Host, IsWanted);
         llvm::append_range(Deferred[I], Host.Deferred);
         if (!Host.DependsOnArch &&

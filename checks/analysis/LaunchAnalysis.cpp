@@ -107,7 +107,8 @@ void LaunchAnalysis::attempt(const Subject &S,
                          checkUninitialized})
         Rule(Seen, Made.Faults);
       for (const Site &At : Run->Sites) {
-        auto &[Times, Lanes] = Made.Reached[At.Key];
+        auto &[Times, Lanes, StoredSameValue] = Made.Reached[At.Key];
+        StoredSameValue |= At.StoredSameValue;
         Times = std::max(Times, At.TimesRun);
         Lanes = std::max(Lanes, At.MostLanes);
       }

@@ -49,7 +49,8 @@ static Check familyOf(Check Id) {
 static std::vector<Finding> distinctFindings(std::vector<Finding> All) {
   auto Rank = [](const Finding &F) {
     return std::pair(F.IsPossible, F.Id == Check::ImplicitWarpSync ||
-                                       F.Id == Check::MissingOptIn);
+                                       F.Id == Check::MissingOptIn ||
+                                       F.Id == Check::Uninitialized);
   };
   llvm::stable_sort(All, [&](const Finding &A, const Finding &B) {
     return Rank(A) < Rank(B);
@@ -61,7 +62,11 @@ static std::vector<Finding> distinctFindings(std::vector<Finding> All) {
     // A launch in a wrapper is at fault once for each kernel that it is given,
     // and a helper's accesses race once for each kernel that misuses them.
     bool IsPerKernel =
-        F.Where == F.Evidence.Launch || noteAt(F, Role::Call) != SourceSpan();
+        F.Where == F.Evidence.Launch ||
+        (Family == Check::Race && noteAt(F, Role::Call) != SourceSpan());
+    // What lies past the end in one launch is unwritten in another.
+    if (F.Id == Check::Uninitialized)
+      Family = Check::OutOfBounds;
     SourceSpan Kernel =
         IsPerKernel ? F.Evidence.KernelDefinition : SourceSpan();
     if (!Seen.emplace(Family, F.Where, Kernel).second)

@@ -31,16 +31,19 @@ static bool clears(const Trial &Voter, const Candidate &Fault,
     return false;
   return llvm::all_of(Fault.Needs, [&](const Candidate::Need &Need) {
     auto It = Voter.Reached.find(Need.SiteKey);
-    return It != Voter.Reached.end() && It->second.first >= Need.Times &&
-           It->second.second >= Need.Lanes;
+    return It != Voter.Reached.end() && It->second.Times >= Need.Times &&
+           It->second.Lanes >= Need.Lanes &&
+           (isAboutSize(Id) || !It->second.StoredSameValue);
   });
 }
 
 /// Whether the code itself anticipates the input that shows \p Fault.
 static bool isProvidedFor(const Candidate &Fault, const Trial &Home) {
   Check Id = Fault.Report.Id;
+  if (!Home.IsTrusted)
+    return false;
   if (Home.Aim == Purpose::Boundary)
-    return Home.IsTrusted && isAboutSize(Id);
+    return isAboutSize(Id);
   if (Home.Aim != Purpose::PartialBlock ||
       (Id != Check::DivergentBarrier && Id != Check::Uninitialized))
     return false;
@@ -48,6 +51,21 @@ static bool isProvidedFor(const Candidate &Fault, const Trial &Home) {
   return llvm::none_of(Home.Faults, [&](const Candidate &C) {
     return C.Key == Fault.Key && C.Report.Evidence.BlockIndex == Dim3{0, 0, 0};
   });
+}
+
+/// A size that is exactly the count of the elements touched, for two different
+/// counts, is no coincidence, even if a small input happens to fit.
+static bool isCountForSure(const Candidate &Fault,
+                           llvm::ArrayRef<Trial> Trials) {
+  auto IsExact = [](const Candidate &C) {
+    const Witness &W = C.Report.Evidence;
+    return C.Report.Id == Check::SizeInElements &&
+           W.DynamicBytes * W.ElementBytes == W.NeededBytes;
+  };
+  return IsExact(Fault) && llvm::any_of(Trials, [&](const Trial &T) {
+           return T.Call.DynamicBytes != Fault.Report.Evidence.DynamicBytes &&
+                  llvm::any_of(T.Faults, IsExact);
+         });
 }
 
 std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
@@ -86,9 +104,10 @@ std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
       bool IsEverywhere = IsTelling && !IsCleared &&
                           (isAboutSize(Fault.Report.Id) || !IsImplausible[I]);
       bool IsDefinite =
-          Fault.IsSure && (IsEverywhere || (isProvidedFor(Fault, Home) &&
-                                            (Home.Aim == Purpose::Boundary ||
-                                             !IsImplausible[I])));
+          Fault.IsSure &&
+          (IsEverywhere || isCountForSure(Fault, Trials) ||
+           (isProvidedFor(Fault, Home) &&
+            (Home.Aim == Purpose::Boundary || !IsImplausible[I])));
       if (!IsDefinite && Home.Aim >= Purpose::Equal)
         continue;
       Finding &F = Findings.emplace_back(Fault.Report);

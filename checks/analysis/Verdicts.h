@@ -18,8 +18,12 @@ struct Trial {
   KernelCall Call;
   std::string Threshold;
   Candidates Faults;
-  /// By site: the most times and lanes in any block that was run.
-  std::map<uint64_t, std::pair<unsigned, unsigned>> Reached;
+  /// What a site did, at most, in the blocks that were run.
+  struct Reach {
+    unsigned Times = 0, Lanes = 0;
+    bool StoredSameValue = false;
+  };
+  std::map<uint64_t, Reach> Reached;
   /// Its guards are all known, and so is the combination of its choices.
   bool IsTrusted = false;
   /// Its block is a guess, since nothing launches the kernel.

@@ -21,6 +21,8 @@ struct Site {
   unsigned TimesRun = 0;
   /// The most threads that accessed shared memory here together.
   unsigned MostLanes = 0;
+  /// It stored a value that was there already, which may have hidden a race.
+  bool StoredSameValue = false;
 
   /// The type accessed, as the author spells it.
   llvm::StringRef typeName() const {

@@ -132,9 +132,16 @@ LaneValue Executor::evalName(const Node &N) {
   if (!Pointer.Piece && Pointer.isKnown() && Pointer.Base.isUniform())
     if (const ShadowObject *In = Shared.find(objectAt(Pointer.Base[0])))
       Pointer.Piece = In->Root;
-  if (Pointer.Piece)
-    Pointer.Piece = Shared.name(Pointer, lanes(), function().text(N.Text),
-                                function().place(N));
+  if (!Pointer.Piece)
+    return Pointer;
+  PieceId Passing = 0;
+  PieceId &Named = N.Aux ? UnionMembers[{Pointer.Piece, N.Loc,
+                                         Pointer.identity(lanes().first())}]
+                         : Passing;
+  if (!Named)
+    Named = Shared.name(Pointer, lanes(), function().text(N.Text),
+                        function().place(N));
+  Pointer.Piece = Named;
   return Pointer;
 }
 
@@ -200,6 +207,8 @@ LaneValue Executor::evalOp(const Node &N) {
   case Op::Forget: {
     LaneValue Address = value(N, 0);
     int64_t Bytes = value(N, 1).commonValue(lanes()).value_or(0);
+    if (Now.IsLive && N.Aux)
+      beginGroupCopy(N, Address, Bytes);
     if (Now.IsLive)
       forget(Address, Bytes, Source::Data);
     return {};

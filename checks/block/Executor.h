@@ -110,6 +110,7 @@ private:
   void evalCopy(const ir::Node &N);
   bool copyWhole(const ir::Node &N, const LaneValue &To, const LaneValue &From,
                  int64_t Bytes);
+  void beginGroupCopy(const ir::Node &N, const LaneValue &To, int64_t Bytes);
   LaneValue evalAtomic(const ir::Node &N);
   void evalWarpMatrix(const ir::Node &N);
   /// Returns whether \p Address may be shared.
@@ -151,6 +152,8 @@ private:
   /// Counts the stores to each buffer, so that a load after one is new data.
   llvm::DenseMap<ObjectId, uint32_t> BufferVersions;
   llvm::DenseMap<ObjectId, Object> Constants;
+  /// By parent, declaration and address.
+  std::map<std::tuple<PieceId, ir::LocId, uint64_t>, PieceId> UnionMembers;
 
   /// The aggregate being copied in parts, if any.
   struct Transfer {

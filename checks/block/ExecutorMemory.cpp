@@ -382,6 +382,28 @@ void Executor::evalCopy(const Node &N) {
   Copying.reset();
 }
 
+/// The first thread with each destination stands in for the group, and writes
+/// only the two ends, which finds a missing wait and an overrun.
+void Executor::beginGroupCopy(const Node &N, const LaneValue &To,
+                              int64_t Bytes) {
+  constexpr int64_t EndBytes = 4;
+  if (!To.Piece || Bytes < EndBytes)
+    return;
+  ShadowObject &In = Shared.objectOf(To.Piece);
+  LaneMask Leaders = lanes().filter([&](unsigned L) {
+    return !L || !lanes().has(L - 1) || To.identity(L - 1) != To.identity(L);
+  });
+  for (int64_t Offset : {int64_t(0), Bytes - EndBytes}) {
+    SharedAccess Access = describe(N, In.Object, advance(To, Offset), Leaders,
+                                   AccessKind::Write, EndBytes);
+    Access.AlignBytes = 1;
+    Access.Stored = LaneValue::unknown(symbolOf(Shared.Log.now() - !!Offset),
+                                       Source::Chosen);
+    CopyGroups.back().push_back(Shared.Log.now());
+    Shared.perform(In, std::move(Access), true);
+  }
+}
+
 LaneValue Executor::evalAtomic(const Node &N) {
   llvm::SmallVector<LaneValue, 4> Operands = evalOperands(N);
   if (!Now.IsLive)

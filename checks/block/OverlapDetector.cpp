@@ -2,6 +2,10 @@
 
 namespace smemlint {
 
+/// Two pointers only a few elements apart are views of one array, as the left
+/// and right neighbours of a stencil are.
+constexpr int64_t MinLengthPerViewShift = 16;
+
 void OverlapDetector::noteExtent(PieceId Through, int64_t Begin, int64_t End) {
   Extents.resize(Run.Pieces.size());
   Extents[Through].Begin = std::min(Extents[Through].Begin, Begin);
@@ -61,6 +65,18 @@ bool OverlapDetector::isFault(const OverlapEvent &Event) const {
   // `b = a + n` makes b the child of a, and yet they are neighbours if each
   // has bytes of its own. A view lies within what it views.
   bool AreNeighbours = A.Begin < B.Begin && A.End < B.End;
+  const SharedAccess &Stored = Log[Event.Stored.Time],
+                     &Overwrite = Log[Event.Overwrite.Time];
+  bool HaveOneType =
+      Run.Sites[Stored.At].typeName() == Run.Sites[Overwrite.At].typeName();
+  bool IsShiftedView =
+      AreNeighbours && HaveOneType &&
+      MinLengthPerViewShift * (B.Begin - A.Begin) <= A.End - A.Begin;
+  // Clearing in vectors and then filling in scalars uses one array, not two.
+  bool IsWideView =
+      Stored.WholeBytes > std::max(Overwrite.WholeBytes, Overwrite.SizeBytes);
+  if (IsShiftedView || IsWideView)
+    return false;
   bool AreKin =
       Victim.Parent == Event.Intruder || Intruder.Parent == Event.Victim;
   if (!Victim.IsUniform || !Intruder.IsUniform)
@@ -70,8 +86,7 @@ bool OverlapDetector::isFault(const OverlapEvent &Event) const {
   if (AreKin)
     return AreNeighbours && Victim.OffsetBytes != Intruder.OffsetBytes;
   return AreNeighbours || Victim.OffsetBytes == Intruder.OffsetBytes ||
-         Run.Sites[Event.Stored.At].typeName() !=
-             Run.Sites[Event.Overwrite.At].typeName();
+         !HaveOneType;
 }
 
 void OverlapDetector::finish() {

@@ -74,6 +74,8 @@ RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
                             B.Kind == AccessKind::Read))
     return Verdict::None;
   Verdict How = X == Y ? Verdict::Sure : judgeValues(Later, Earlier);
+  if (How == Verdict::None)
+    Run.Sites[A.At].StoredSameValue = true;
   if (How == Verdict::None || isTestBeforeAtomic(Later, Earlier))
     return Verdict::None;
   if (A.Guards || B.Guards) {

@@ -219,8 +219,10 @@ void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
         First->Write.access() > In.ValuesLostAt &&
         Log.timeOf(First->Write) < Races.Order.epochStart() &&
         Log[First->Write.access()].Through == A.Through &&
-        !Log[First->Write.access()].GuardSerial)
+        !Log[First->Write.access()].GuardSerial) {
+      Run.Sites[A.At].StoredSameValue = true;
       return;
+    }
     for (unsigned I = 0; I < Count; ++I) {
       ShadowCell &Cell = First[I];
       Races.check(Now, Cell.Write, In, Offset);

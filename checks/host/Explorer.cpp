@@ -382,6 +382,11 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
     Key.push_back(Argument.Id);
     if (!Argument || Terms[Argument].Ty != Type::Ptr)
       continue;
+    // A callback is called in ways unknown.
+    const LinkedFunction *Callback =
+        Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));
+    if (Callback && Callback->ReachesLaunch && !Callback->IR->IsKernel)
+      Deferred.insert(Callback);
     if (!Callee || I >= Callee->IR->Params.size() ||
         Callee->IR->Params[I].MayWrite)
       forget(Argument, 0, Description);

@@ -93,6 +93,8 @@ private:
   HostArgument readArgument(const ir::Param &Param, Term Passed,
                             bool IsAddress);
   void record(HostLaunch Launch, const ir::Node &N);
+  Term lastError(ir::Type Ty);
+  void setLastError(Term Status);
   Term evalSetAttribute(const ir::Node &N);
   Term evalProperty(const ir::Node &N);
   void noteExit();

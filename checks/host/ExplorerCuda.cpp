@@ -135,6 +135,18 @@ Term Explorer::evalLaunch(const Node &N) {
   return N.Ty == Type::Void ? Term() : Terms.constant(N.Ty, 0);
 }
 
+/// No kernel has the first slot of the opt-in table, so the error is kept
+/// there.
+Term Explorer::lastError(Type Ty) {
+  return Terms.cast(Ty, contents(OptInObject)->read(*this, 0, Type::I64));
+}
+
+void Explorer::setLastError(Term Status) {
+  if (Status != lastError(Terms[Status].Ty))
+    writeCell(OptInObject,
+              {0, sizeof(int64_t), Terms.cast(Type::I64, Status), false});
+}
+
 Term Explorer::evalSetAttribute(const Node &N) {
   Term Pointer = value(N, 0), Attribute = value(N, 1);
   Term Bytes = Terms.cast(Type::I64, value(N, 2));
@@ -185,8 +197,9 @@ Term Explorer::evalSetAttribute(const Node &N) {
     PendingRefusal = {std::move(Record), TooLarge, Now.Where};
   }
   Type Status = N.Ty == Type::Void ? Type::U32 : N.Ty;
-  return Terms.select(Fails, Terms.constant(Status, InvalidValueStatus),
-                      Terms.constant(Status, 0));
+  Term Invalid = Terms.constant(Status, InvalidValueStatus);
+  setLastError(Terms.select(Fails, Invalid, lastError(Status)));
+  return Terms.select(Fails, Invalid, Terms.constant(Status, 0));
 }
 
 void Explorer::recordRefusal() {
@@ -239,12 +252,20 @@ Term Explorer::evalProperty(const Node &N) {
     return Kernel ? Terms.constant(N.Ty, layOutShared(*Kernel).StaticBytes)
                   : unset(N.Ty);
   }
-  Result.DependsOnArch = true;
+  auto Which = ir::DeviceProperty(N.Imm);
+  Result.DependsOnArch |= Which < ir::DeviceProperty::LastError;
   const ArchLimits &Limits = *Result.Limits;
   // With no architecture named, the host must agree with the device code.
   unsigned Arch = Result.Arch ? Result.Arch : function().Unit->IR->ParsedArch;
   auto Of = [&](int64_t Value) { return Terms.constant(N.Ty, Value); };
-  switch (ir::DeviceProperty(N.Imm)) {
+  switch (Which) {
+  case ir::DeviceProperty::LastError:
+  case ir::DeviceProperty::PeekedError: {
+    Term Status = lastError(N.Ty);
+    if (Which == ir::DeviceProperty::LastError)
+      setLastError(Of(0));
+    return Status;
+  }
   case ir::DeviceProperty::SharedPerBlock:
     return Of(DefaultSharedBytes);
   case ir::DeviceProperty::SharedPerBlockOptIn:

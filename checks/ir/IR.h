@@ -138,7 +138,11 @@ enum class DeviceProperty : uint8_t {
   ThreadsPerMultiprocessor,
   Multiprocessors,
   Major,
-  Minor
+  Minor,
+  /// Not a property: cudaGetLastError, which clears it, and
+  /// cudaPeekAtLastError.
+  LastError,
+  PeekedError
 };
 
 using NodeId = uint32_t;

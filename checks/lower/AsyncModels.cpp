@@ -49,8 +49,8 @@ Modelled models::memcpyAsync(ModelCall &C) {
   NodeId Bytes = C.B.cast(Type::U64, C.bits(First + 2));
   if (First || !isThreadPipeline(C.typeOfArg(3))) {
     C.S.add(From);
-    return C.B.sequence({C.node(Op::Forget, Type::Void, {To, Bytes})},
-                        C.B.u32(0));
+    return C.B.sequence(
+        {C.node(Op::Forget, Type::Void, {To, Bytes}, {.Aux = 1})}, C.B.u32(0));
   }
   // Only cuda::aligned_size_t promises an alignment.
   constexpr int64_t WidestCopy = 16;

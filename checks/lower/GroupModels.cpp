@@ -314,7 +314,8 @@ Modelled models::groupCopy(ModelCall &C) {
   if (HasCounts)
     Bytes = C.B.scale(C.B.binary(Op::Min, Type::U64, Bytes, C.bits(4)),
                       std::max<uint64_t>(C.F.U.sizeOf(To.Ty), 1));
-  return C.node(Op::Forget, Type::Void, {To.Node, C.B.cast(Type::U64, Bytes)});
+  return C.node(Op::Forget, Type::Void, {To.Node, C.B.cast(Type::U64, Bytes)},
+                {.Aux = 1});
 }
 
 Modelled models::groupOperation(ModelCall &C) {
@@ -353,6 +354,8 @@ Modelled models::groupOperation(ModelCall &C) {
     C.Variant = Name == "sync" ? ir::MayBeBarrier | ir::MayStoreAnywhere : 0;
     return unsupported(C);
   }
+  if (Name.starts_with("wait"))
+    C.S.add(C.node(Op::AsyncWait, Type::Void, {B.u32(0)}, {.Aux = 1}));
   if (IsOneOf({"sync", "synchronize", "wait", "wait_prior"}))
     return G.sync();
   if (Name == "barrier_wait")

@@ -204,6 +204,12 @@ Place FunctionLowering::memberExpression(const MemberExpr *E) {
   Object.Range = E->getSourceRange();
   Place P = referent(member(Object, Field));
   P.Ty = E->getType();
+  if (Runs != Side::Host && Field->getParent()->isUnion() &&
+      P.Kind == Place::Memory && !P.Ty->isScalarType())
+    P.Node = B.node(Op::Name, Type::Ptr, {P.Node},
+                    {.Aux = 1,
+                     .Loc = U.Sources.locate(Field->getSourceRange()),
+                     .Text = U.nameOf(Field)});
   return P;
 }
 

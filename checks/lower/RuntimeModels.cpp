@@ -245,6 +245,13 @@ Modelled models::deviceAttribute(ModelCall &C) {
   return success(C);
 }
 
+Modelled models::lastError(ModelCall &C) {
+  auto Which = C.Variant ? ir::DeviceProperty::PeekedError
+                         : ir::DeviceProperty::LastError;
+  return C.node(Op::Property, C.resultType(), {},
+                {static_cast<int64_t>(Which)});
+}
+
 Modelled models::storeConstant(ModelCall &C) {
   C.S.add(C.F.store(C.pointee(0), C.B.u32(C.Variant)));
   return success(C);

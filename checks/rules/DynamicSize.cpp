@@ -18,11 +18,11 @@ static std::optional<uint64_t> countedElementBytes(const Evidence &Seen,
     for (uint64_t Size : Candidates)
       if (Size > 1 && llvm::divideCeil(Needed, Size) == GivenBytes)
         return Size;
-  // Some elements may go untouched, as padding does. At half or less, it is as
-  // likely that the size is of a type half as wide.
+  // Some elements may go untouched, as padding does. With many more, the size
+  // is as likely to be wrong in some other way.
   for (uint64_t Size : Sizes)
     if (Size > 1 && Needed <= GivenBytes * Size &&
-        (4 * Needed > GivenBytes * std::max<uint64_t>(2 * Size, 6) ||
+        (8 * Needed > GivenBytes * std::max<uint64_t>(6 * Size, 13) ||
          (GivenBytes % Size && 2 * Needed > 3 * GivenBytes)))
       return Size;
   return std::nullopt;
@@ -119,7 +119,7 @@ void checkDynamicSize(const Evidence &Seen, Candidates &Found) {
   }
   Found.push_back({std::move(F),
                    DynamicSizeKey,
-                   Fault->IsSure,
+                   Fault->IsSure && !Seen.Given.HasFreeSize,
                    false,
                    {{Seen.site(Fault->Access).Key, 1, 1}}});
 }

@@ -41,6 +41,9 @@ struct Scenario {
   std::optional<uint64_t> OptInBytes;
   /// The value of HostLaunch::Attempt.
   int64_t AttemptBytes = 0;
+  /// The size depends on an input that the kernel never sees, so the caller can
+  /// always make it large enough.
+  bool HasFreeSize = false;
   /// The inputs that the launch depends on, by name: "'n' is 256".
   std::vector<std::string> Inputs;
   /// For Huge: "'n' > 12288".

@@ -1,5 +1,6 @@
 #include "checks/scenario/ScenarioMaker.h"
 #include "checks/ir/Fold.h"
+#include "checks/scenario/Unlaunched.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -27,7 +28,13 @@ ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
   };
   Term Threads = Terms.constant(Type::U64, 1);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    Limit(Launch.Block[Axis], Axis == 2 ? MaxBlockZ : MaxBlockThreads);
+    // A caller that picks the block leaves out the axes that the kernel
+    // ignores.
+    bool IsFree = Terms[Launch.Block[Axis]].Kind == Op::Input;
+    bool IsIgnored = IsFree && Axis && Axis >= axesUsed(*Launch.Kernel);
+    FreeAxes += IsFree && !IsIgnored;
+    Limit(Launch.Block[Axis],
+          IsIgnored ? 1 : (Axis == 2 ? MaxBlockZ : MaxBlockThreads));
     Limit(Launch.Grid[Axis], Axis ? MaxGridYZ : MaxGridX);
     Threads = Terms.binary(Op::Mul, Threads,
                            Terms.cast(Type::U64, Launch.Block[Axis]));
@@ -38,12 +45,13 @@ ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
   Shape.assign(Launch.Block.begin(), Launch.Block.end());
   if (Launch.Bytes)
     Shape.push_back(Launch.Bytes);
-  Everything = Shape;
-  llvm::append_range(Everything, Launch.Grid);
+  Varied = Shape;
   std::vector<Term> Pointers;
   for (const HostArgument &Argument : Launch.Arguments)
     for (auto [Offset, Field] : Argument.Fields)
-      (Terms[Field].Ty < Type::Ptr ? Everything : Pointers).push_back(Field);
+      (Terms[Field].Ty < Type::Ptr ? Varied : Pointers).push_back(Field);
+  Everything = Varied;
+  llvm::append_range(Everything, Launch.Grid);
   // A term that is not a condition stands for "this does not overflow".
   for (Term T : Everything)
     if (Terms[T].Ty != Type::Bool && !Terms.valueOf(T))
@@ -80,16 +88,25 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
                                      unsigned Rank) const {
   bool InBlock = llvm::binary_search(BlockInputs, Input);
   bool InGrid = llvm::binary_search(GridInputs, Input);
+  // More blocks than the shape has of anything make the grid's loops go round.
+  bool OnlyInGrid = InGrid && !llvm::binary_search(ShapeInputs, Input);
+  if (InBlock && FreeAxes > 1 && Aim != Purpose::OneThread) {
+    if (Aim == Purpose::WideBlock)
+      return 32;
+    return Aim == Purpose::Typical || Aim >= Purpose::NarrowBlock ? 8 : 16;
+  }
   switch (Aim) {
   case Purpose::Large:
   case Purpose::Open:
-    return InBlock ? 256 : 1024;
+    if (InBlock)
+      return 256;
+    return OnlyInGrid && GridInputs.size() <= 2 ? 4096 : 1024;
   case Purpose::PartialBlock:
     if (InGrid && !InBlock)
       return 1000;
     [[fallthrough]];
   case Purpose::Typical:
-    return 128;
+    return OnlyInGrid && GridInputs.size() <= 2 ? 512 : 128;
   case Purpose::Odd:
     return InBlock ? 128 : 131;
   case Purpose::WideBlock:
@@ -211,7 +228,7 @@ std::vector<Variant> ScenarioMaker::variants() {
   std::set<uint64_t> Signatures;
   std::vector<size_t> FirstUnflipped;
   auto Add = [&](size_t Fixed) {
-    Flow Made = flowOf(Everything);
+    Flow Made = flowOf(Varied);
     if (!Signatures.insert(Made.Signature).second)
       return;
     bool IsDoubtful = llvm::any_of(Terms.inputsOf(Made.Choices), [&](Term T) {
@@ -420,6 +437,18 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
       Call.Fields.push_back(Scalar);
     }
   }
+  std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;
+  for (Term T : Everything)
+    if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
+      for (Term Input : Search.inputsOf(T))
+        SizeOnly.erase(Input);
+  Made.HasFreeSize = llvm::any_of(SizeOnly, [&](Term Input) {
+    int64_t Before = Values[Input];
+    Values.set(Input, MaxMeaningfulBound);
+    bool IsFree = isSize(Input) && holds(Guards);
+    Values.set(Input, Before);
+    return IsFree;
+  });
   for (Term Input : Named)
     if (llvm::StringRef Name = Terms.inputOf(Input).Name;
         !Name.empty() && isSize(Input))

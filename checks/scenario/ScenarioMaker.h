@@ -65,6 +65,10 @@ private:
 
   /// The block and the size; then also the grid and the integer arguments.
   std::vector<Term> Shape, Everything;
+  /// Everything but the grid, whose rounding up is no case of its own.
+  std::vector<Term> Varied;
+  /// How many of the block's extents are plain inputs.
+  unsigned FreeAxes = 0;
   /// The guards that bear on Everything, and those that do not.
   std::vector<Term> Guards, OtherGuards;
   /// What CUDA asks of any launch.

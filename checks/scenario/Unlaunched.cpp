@@ -7,8 +7,7 @@ using ir::Type;
 
 constexpr size_t MaxPlausibleBlocks = 12;
 
-/// How many of x, y and z the kernel's own code uses.
-static unsigned axesUsed(const LinkedFunction &Kernel) {
+unsigned axesUsed(const LinkedFunction &Kernel) {
   unsigned Axes = 1;
   llvm::SetVector<const LinkedFunction *> Reached;
   Reached.insert(&Kernel);

@@ -7,6 +7,9 @@
 
 namespace smemlint {
 
+/// How many of x, y and z the kernel's own code uses.
+unsigned axesUsed(const LinkedFunction &Kernel);
+
 /// The blocks that the kernel may be meant for, likeliest first, judging by
 /// __launch_bounds__, the axes that it uses and the extents of its arrays.
 std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel);
