@@ -1,3 +1,7 @@
 smemlint_library(analysis
   SOURCES Analysis.cpp LaunchAnalysis.cpp Results.cpp Verdicts.cpp
   LINK smemlint_rules)
+
+smemlint_test(analysis
+  SOURCES AnalysisTest.cpp LabelledCasesTest.cpp
+  LINK smemlint_analysis smemlint_parse smemlint_parse_testing)

@@ -173,6 +173,7 @@ void LaunchAnalysis::analyzeLaunch(const Exploration &Host,
   std::vector<Variant> Ways = Maker.variants();
   // Doubtful variants may be mismatched, so they are judged all together.
   std::vector<Trial> Doubtful;
+  std::vector<Finding> Found;
   for (const Variant &Way : Ways) {
     if (&Way != &Ways.front() && isThrifty())
       break;
@@ -181,9 +182,11 @@ void LaunchAnalysis::analyzeLaunch(const Exploration &Host,
     tryLikelyInputs(S, &Way == &Ways.front());
     if (hasSureFault(S.Trials) || S.Trials.empty())
       tryToClear(S);
-    llvm::append_range(Out.Findings, reachVerdicts(Own));
+    llvm::append_range(Found, reachVerdicts(Own));
   }
-  llvm::append_range(Out.Findings, reachVerdicts(Doubtful));
+  llvm::append_range(Found, reachVerdicts(Doubtful));
+  if (!Found.empty() && !Maker.isDeadCode())
+    llvm::append_range(Out.Findings, Found);
 }
 
 void LaunchAnalysis::analyzeLaunches(

@@ -48,9 +48,10 @@ static Check familyOf(Check Id) {
 
 static std::vector<Finding> distinctFindings(std::vector<Finding> All) {
   auto Rank = [](const Finding &F) {
-    return std::pair(F.IsPossible, F.Id == Check::ImplicitWarpSync ||
-                                       F.Id == Check::MissingOptIn ||
-                                       F.Id == Check::Uninitialized);
+    return std::pair(
+        F.IsPossible,
+        F.Id == Check::ImplicitWarpSync || F.Id == Check::Uninitialized ||
+            F.Id == (F.IsPossible ? Check::OverLimit : Check::MissingOptIn));
   };
   llvm::stable_sort(All, [&](const Finding &A, const Finding &B) {
     return Rank(A) < Rank(B);

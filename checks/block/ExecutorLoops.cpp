@@ -120,9 +120,10 @@ void Executor::evalLoop(const Node &N) {
       Loop.Heads[2].clear();
       for (uint32_t Register : Facts.Additive)
         Loop.Heads[2].push_back(Now.Registers[Register]);
+      uint64_t Allowed =
+          Run.Activity == FirstActivity ? PlainLoopWork : SharedLoopWork;
       if (Trip >= MinTrips &&
-          Spent > (Run.Activity == FirstActivity ? PlainLoopWork
-                                                 : SharedLoopWork)) {
+          (Spent > Allowed || Trip + 2 * LastTripsRun + 2 >= MaxTrips)) {
         HasTriedSkipping = true;
         IsEnding = skipTrips(Loop);
       }

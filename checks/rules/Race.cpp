@@ -77,26 +77,32 @@ void checkRaces(const Evidence &Seen, Candidates &Found) {
   });
   bool IsDivergent = !Run.Divergences.empty() && Run.Divergences.back().IsSure;
 
-  // Each race reported stands for a barrier put just before its later access.
-  // Those that the same barrier would cure are not reported again.
-  std::vector<uint32_t> Barriers;
+  // Each race reported stands for a barrier, somewhere in a span of time. Those
+  // that the same barrier could cure are not reported again.
+  std::vector<std::pair<uint32_t, uint32_t>> Barriers;
   std::set<uint64_t> Pairs;
   std::set<std::pair<unsigned, const LinkedGlobal *>> WarpPhases;
   for (const RaceEvent &Race : Races) {
     const Site &Later = Seen.site(Race.Later),
                &Earlier = Seen.site(Race.Earlier);
     uint64_t Key = keyOf(Check::Race, Later.Key + Earlier.Key);
-    bool IsCured = llvm::any_of(Barriers, [&](uint32_t Time) {
-      return Race.Earlier.Time < Time && Time <= Race.Later.Time;
+    auto Cure = llvm::find_if(Barriers, [&](auto Span) {
+      return std::max(Span.first, Race.Earlier.Time) <
+             std::min(Span.second, Race.Later.Time);
     });
+    bool IsCured = Cure != Barriers.end();
+    if (IsCured)
+      *Cure = {std::max(Cure->first, Race.Earlier.Time),
+               std::min(Cure->second, Race.Later.Time)};
+    else
+      Barriers.emplace_back(Race.Earlier.Time, Race.Later.Time);
     bool IsEcho = !Pairs.insert(Key).second || IsCured || IsDivergent ||
                   comesFromOverlap(Seen, Race);
     // An unrolled run of lockstep steps is one assumption, and one finding.
     IsEcho |= !WarpPhases.emplace(Race.Epoch, Seen.piece(Race.Later).Variable)
                    .second &&
               !Race.CrossesWarps;
-    if (!IsCured)
-      Barriers.push_back(Race.Later.Time);
+
     // With a guessed block, two threads may collide only because it is too
     // wide.
     bool MayBeTheBlock = Seen.Launch.Where.Steps.empty() &&

@@ -15,7 +15,7 @@ constexpr unsigned MaxSearchRounds = 96;
 /// For one unmet condition.
 constexpr size_t MaxInputsTried = 24, MaxSeenValues = 12;
 /// For all the launches of one exploration.
-constexpr size_t MaxSolverQueries = 24;
+constexpr size_t MaxSolverQueries = 8;
 
 const std::vector<Term> &InputSearch::inputsOf(Term T) {
   auto [It, IsNew] = Supports.try_emplace(T.Id);

@@ -211,12 +211,14 @@ ScenarioMaker::Flow ScenarioMaker::flowOf(llvm::ArrayRef<Term> Roots) {
   return Found;
 }
 
-std::vector<Variant> ScenarioMaker::variants() {
+bool ScenarioMaker::isDeadCode() {
   Values.reset({});
   for (Term Input : Terms.inputsOf(OtherGuards))
     Values.set(Input, 1);
-  if (Search.solve(OtherGuards, true) == Satisfiable::No)
-    return {};
+  return Search.solve(OtherGuards, true) == Satisfiable::No;
+}
+
+std::vector<Variant> ScenarioMaker::variants() {
   prefer(Purpose::Large);
   if (!solve({}, false)) {
     prefer(Purpose::OneThread);

@@ -25,6 +25,9 @@ public:
   ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
                 InputSearch &Search);
 
+  /// Whether the guards that do not bear on the launch contradict each other.
+  bool isDeadCode();
+
   /// Empty if no input reaches the launch with a valid shape.
   std::vector<Variant> variants();
 

@@ -9,8 +9,8 @@ using ir::Op;
 using ir::Type;
 
 /// In Z3's own deterministic steps, so that no result depends on the clock.
-constexpr unsigned MaxSolverSteps = 200'000;
-constexpr size_t MaxSolverTerms = 400;
+constexpr unsigned MaxSolverSteps = 30'000;
+constexpr size_t MaxSolverTerms = 250;
 /// Inputs are first looked for below this, since small witnesses read best.
 constexpr uint64_t SmallInputLimit = 4096;
 
@@ -105,12 +105,22 @@ private:
     return Translated[T.Id] = Made;
   }
 
+  /// Z3 spends seconds on the circuits for these before its step limit applies.
+  bool isCostly(const TermNode &N) const {
+    std::optional<int64_t> By = Terms.valueOf(N.B);
+    if (N.Kind == Op::Mul)
+      return !By;
+    return (N.Kind == Op::Div || N.Kind == Op::Rem) &&
+           (!By || ir::sizeInBytes(N.Ty) > 4) &&
+           !llvm::isPowerOf2_64(By.value_or(0));
+  }
+
   Z3_ast build(Term T) {
     const TermNode &N = Terms[T];
     if (N.Kind == Op::Const)
       return number(N.Imm, width(T));
-    if (N.Kind == Op::Input || N.Kind == Op::Math || ir::isFloat(N.Ty) ||
-        ir::isFloat(Terms[N.A].Ty)) {
+    if (N.Kind == Op::Input || N.Kind == Op::Math || isCostly(N) ||
+        ir::isFloat(N.Ty) || ir::isFloat(Terms[N.A].Ty)) {
       Z3_symbol Name = Z3_mk_int_symbol(Context, T.Id);
       if (N.Ty == Type::Bool)
         return fromBool(Z3_mk_const(Context, Name, Z3_mk_bool_sort(Context)));

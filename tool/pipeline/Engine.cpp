@@ -33,6 +33,7 @@ ProgramRun describe(std::vector<const ParsedUnit *> Units) {
     Described.Key += digest(Unit->Packed.Bytes);
     Described.SizeBytes += Unit->Packed.Bytes.size();
     Options.Advises |= Unit->Source.WantsAdvice;
+    Options.SeeksPossible |= Unit->Source.WantsPossible;
     if (!Options.AssumedBlock)
       Options.AssumedBlock = Unit->Source.AssumedBlock;
     for (const Assumption &Fact : Unit->Source.Assumptions)

@@ -31,7 +31,7 @@ struct SourceUnit {
   std::vector<std::string> AbsentIncludes;
   std::optional<Dim3> AssumedBlock;
   std::vector<Assumption> Assumptions;
-  bool WantsAdvice = false;
+  bool WantsAdvice = false, WantsPossible = false;
 };
 
 struct Project {

@@ -123,6 +123,7 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.AssumedBlock = Values.AssumedBlock;
   Unit.Assumptions = Values.Assumptions;
   Unit.WantsAdvice = Values.wantsAdvice();
+  Unit.WantsPossible = Values.Possible.value_or(false);
   return Unit;
 }
 

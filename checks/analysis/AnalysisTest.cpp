@@ -1,0 +1,167 @@
+// What labels cannot say: certainty, witnesses, wording and coverage.
+
+#include "checks/analysis/Analysis.h"
+#include "checks/parse/TestRequest.h"
+#include <gmock/gmock.h>
+
+namespace smemlint {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+AnalysisResult analyzeSource(llvm::StringRef Source,
+                             const AnalysisOptions &Options = {},
+                             std::vector<uint32_t> Archs = {}) {
+  ParseRequest Request = testRequest(Source);
+  Request.Archs = std::move(Archs);
+  Request.Toolkit.clear();
+  ir::Unit Unit = llvm::cantFail(parse(Request)).Unit;
+  return analyze({&Unit}, Options);
+}
+
+std::vector<std::string> definite(const AnalysisResult &Result) {
+  std::vector<std::string> Messages;
+  for (const Finding &F : Result.Findings)
+    if (!F.IsPossible)
+      Messages.push_back(F.Message);
+  return Messages;
+}
+
+const std::string StagesRow = R"(
+  __global__ void stage(const float *in, float *out, int cols) {
+    extern __shared__ float row[];
+    for (int i = threadIdx.x; i < cols; i += blockDim.x) row[i] = in[i];
+    __syncthreads();
+    if (threadIdx.x == 0) *out = row[cols - 1];
+  }
+)";
+
+TEST(Analysis, WitnessesAnOverrunWithItsThreadAndBytes) {
+  AnalysisResult Result = analyzeSource(R"(
+    __global__ void blur(float *out, int n) {
+      extern __shared__ float tile[];
+      out[threadIdx.x] = tile[threadIdx.x + 1] = n;
+    }
+    void run(float *out) { blur<<<4, 128, 128 * sizeof(float)>>>(out, 7); }
+  )");
+  ASSERT_THAT(definite(Result),
+              testing::ElementsAre(
+                  "write of 'tile[128]' is past the end of dynamic shared "
+                  "memory, which holds 128 'float' elements"));
+  const Witness &W = Result.Findings[0].Evidence;
+  EXPECT_EQ(W.Block, Dim3{128});
+  EXPECT_EQ(W.DynamicBytes, 512U);
+  EXPECT_EQ(W.NeededBytes, 516U);
+  EXPECT_EQ(W.Accesses.at(0).Thread.X, 127U);
+  EXPECT_EQ(W.Arguments.at(0).Fields.at(0).Buffer, 0U);
+  EXPECT_EQ(W.Arguments.at(1).Fields.at(0).Bits, 7);
+}
+
+TEST(Analysis, UnboundedSizeIsPossibleAndNamesItsThreshold) {
+  AnalysisResult Result = analyzeSource(StagesRow + R"(
+    void run(float *in, float *out, int cols) { stage<<<1, 256, cols * sizeof(float)>>>(in, out, cols); }
+  )",
+                                        {.SeeksPossible = true});
+  ASSERT_EQ(Result.Findings.size(), 1U);
+  EXPECT_TRUE(Result.Findings[0].IsPossible);
+  EXPECT_EQ(Result.Findings[0].Id, Check::MissingOptIn);
+  EXPECT_THAT(Result.Findings[0].Message,
+              HasSubstr("fails when 'cols' > 12288"));
+}
+
+TEST(Analysis, AssumptionBoundsAnInputAsAGuardWould) {
+  std::string Source = StagesRow + R"(
+    void run(float *in, float *out, int cols) { stage<<<1, 256, cols * sizeof(float)>>>(in, out, cols); }
+  )";
+  auto UpTo = [&](int64_t Most) {
+    return analyzeSource(Source,
+                         {.Assumptions = {{"cols", 0, ir::Op::Le, Most}},
+                          .SeeksPossible = true});
+  };
+  EXPECT_THAT(UpTo(12288).Findings, IsEmpty());
+  EXPECT_THAT(definite(UpTo(16384)),
+              testing::ElementsAre(HasSubstr("asks for 65536 bytes")));
+}
+
+TEST(Analysis, LimitIsPerArchitecture) {
+  std::string Source = StagesRow + R"(
+    void run(float *in, float *out) {
+      cudaFuncSetAttribute(stage, cudaFuncAttributeMaxDynamicSharedMemorySize, 131072);
+      stage<<<1, 256, 131072>>>(in, out, 32768);
+    }
+  )";
+  EXPECT_THAT(definite(analyzeSource(Source)), IsEmpty());
+  EXPECT_THAT(definite(analyzeSource(Source, {}, {80, 90})), IsEmpty());
+  EXPECT_THAT(definite(analyzeSource(Source, {}, {80, 86})),
+              testing::ElementsAre(HasSubstr("sm_86 allows at most 101376")));
+}
+
+TEST(Analysis, FallbackChosenByTheLastErrorIsNoFault) {
+  EXPECT_THAT(definite(analyzeSource(StagesRow + R"(
+    int main() {
+      float *p; cudaMalloc(&p, 1 << 20);
+      cudaFuncSetAttribute(stage, cudaFuncAttributeMaxDynamicSharedMemorySize, 400000);
+      if (cudaGetLastError() == cudaSuccess) stage<<<1, 256, 400000>>>(p, p, 100000);
+      else stage<<<1, 256, 4000>>>(p, p, 1000);
+    }
+  )")),
+              IsEmpty());
+}
+
+TEST(Analysis, SolverFindsInputsThatNoRoundNumberGives) {
+  AnalysisResult Result = analyzeSource(StagesRow + R"(
+    void run(float *in, float *out, int cols) {
+      if (cols * 3 + 11 == 1022) stage<<<1, 64, cols>>>(in, out, cols);
+    }
+  )");
+  EXPECT_THAT(definite(Result),
+              testing::ElementsAre(HasSubstr("gives 337 bytes")));
+}
+
+TEST(Analysis, UnknownCallIsSilentAndCounted) {
+  AnalysisResult Result = analyzeSource(R"(
+    __device__ void elsewhere();
+    __global__ void flip(int *out) {
+      __shared__ int s[64];
+      s[threadIdx.x] = threadIdx.x;
+      elsewhere();
+      out[threadIdx.x] = s[63 - threadIdx.x];
+    }
+    void run(int *out) { flip<<<1, 64>>>(out); }
+  )");
+  EXPECT_THAT(Result.Findings, IsEmpty());
+  ASSERT_EQ(Result.Kernels.size(), 1U);
+  EXPECT_EQ(Result.Kernels[0].Extent, Coverage::Partial);
+  EXPECT_THAT(Result.Kernels[0].Reasons.at(0).Message,
+              HasSubstr("'elsewhere'"));
+}
+
+TEST(Analysis, TemplateThatIsNeverInstantiatedIsNotClean) {
+  AnalysisResult Result = analyzeSource("template <int N> __global__ void k() "
+                                        "{ __shared__ int s[N]; s[N] = 0; }");
+  ASSERT_EQ(Result.Kernels.size(), 1U);
+  EXPECT_EQ(Result.Kernels[0].Extent, Coverage::None);
+}
+
+TEST(Analysis, LastTripOfALongLoopIsRun) {
+  EXPECT_THAT(definite(analyzeSource(R"(
+    __global__ void k(int *out) {
+      __shared__ int s[1000];
+      for (long i = 0; i <= 1000000000; ++i) s[i / 1000000] = 1;
+    }
+    void run(int *out) { k<<<1, 1>>>(out); }
+  )")),
+              testing::ElementsAre(HasSubstr("'s[1000]' is past the end")));
+}
+
+TEST(Analysis, AssumedBlockDecidesForAKernelThatNothingLaunches) {
+  llvm::StringRef Source =
+      "__global__ void k() { __shared__ int s[128]; s[threadIdx.x] = 0; }";
+  EXPECT_THAT(definite(analyzeSource(Source)), IsEmpty());
+  EXPECT_THAT(definite(analyzeSource(Source, {.AssumedBlock = Dim3{256}})),
+              testing::ElementsAre(HasSubstr("'s[128]' is past the end")));
+}
+
+} // namespace
+} // namespace smemlint
