@@ -149,9 +149,10 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
 /// Most launches are clean, so the inputs that could clear a fault are tried
 /// only when there is one.
 void LaunchAnalysis::tryToClear(const Subject &S) {
-  for (Purpose Aim : {Purpose::Typical, Purpose::Equal, Purpose::WideBlock,
-                      Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling,
-                      Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
+  for (Purpose Aim :
+       {Purpose::Typical, Purpose::Equal, Purpose::WideBlock,
+        Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling, Purpose::Vast,
+        Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
     attempt(S, S.Maker.make(S.Way, Aim));
 }
 

@@ -245,6 +245,15 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
     Result = scale(Ty, A, B.Base[0]);
   } else if (IsConstant(B) && Kind == Op::Shl && uint64_t(B.Base[0]) < 32) {
     Result = scale(Ty, A, int64_t(1) << B.Base[0]);
+  } else if (Kind == Op::Mul && !AreKnown && (A.isKnown() || B.isKnown())) {
+    // `t * pitch` is still linear in the unknown, for each thread.
+    Column::View Factors = (A.isKnown() ? A : B).Base.view();
+    const LaneValue &Other = A.isKnown() ? B : A;
+    Result = make(false, [&](unsigned L) -> Lane {
+      uint64_t By = Factors[L];
+      return {ir::normalize(Ty, By * Other.Base[L]), By * Other.Symbol[L]};
+    });
+    Result.From = Source::Data;
   } else if (!AreKnown && ir::isComparison(Kind)) {
     Result = compare(Kind, Ty, A, B);
   } else if (std::optional<Column> Folded =

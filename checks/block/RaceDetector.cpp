@@ -185,9 +185,7 @@ void RaceDetector::judgeBlind(const BlindAccess &Blind, unsigned Lane) {
   const Piece &Through = Run.Pieces[A.Through];
   int64_t Base = In.offsetOf(A.Address.Base[Lane]);
   int64_t Step = std::max(A.SizeBytes, A.WholeBytes);
-  int64_t Low = Through.OffsetBytes, End = In.Cells.size() << In.GranuleShift;
-  if (!In.IsDynamic)
-    End = *In.SizeBytes;
+  int64_t Low = Through.OffsetBytes, End = In.SizeBytes.value_or(INT32_MAX);
   if (const UnknownRange *Range = A.Address.range()) {
     Step = std::max<int64_t>(Range->Step, 1);
     Low = Base + Range->Low;

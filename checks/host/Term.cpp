@@ -16,6 +16,8 @@ constexpr unsigned MaxDistributedLeaves = 12;
 Term TermPool::intern(TermNode N) {
   N.Depth = 1 + std::max({(*this)[N.A].Depth, (*this)[N.B].Depth,
                           (*this)[N.C].Depth});
+  N.InputBits =
+      (*this)[N.A].InputBits | (*this)[N.B].InputBits | (*this)[N.C].InputBits;
   if (N.Depth > MaxTermDepth)
     return lost(N.Ty);
   uint64_t Head = uint64_t(N.Kind) << 40 | uint64_t(N.Ty) << 32 | N.A.Id;
@@ -32,7 +34,10 @@ Term TermPool::constant(Type Ty, int64_t Bits) {
 }
 
 Term TermPool::input(Type Ty, HostInput Description) {
-  Nodes.push_back({.Kind = Op::Input, .Ty = Ty, .Imm = int64_t(Inputs.size())});
+  Nodes.push_back({.Kind = Op::Input,
+                   .Ty = Ty,
+                   .Imm = int64_t(Inputs.size()),
+                   .InputBits = 1ULL << Inputs.size() % 64});
   Inputs.push_back(Description);
   return {uint32_t(size() - 1)};
 }

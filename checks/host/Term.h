@@ -30,6 +30,8 @@ struct TermNode {
   Term A, B, C;
   /// The constant, the MathFn, or the index of the input.
   int64_t Imm = 0;
+  /// Has bit `I % 64` set if input I is below it.
+  uint64_t InputBits = 0;
 };
 
 struct HostInput {

@@ -28,6 +28,7 @@ enum class Purpose : uint8_t {
   NarrowBlock,
   Rising,
   Falling,
+  Vast,
   // These are too degenerate to show a fault by themselves.
   Ones,
   OneThread,

@@ -113,6 +113,8 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
     return InBlock ? 512 : 32;
   case Purpose::NarrowBlock:
     return InBlock ? 64 : 4096;
+  case Purpose::Vast:
+    return InBlock ? 256 : MaxMeaningfulBound;
   case Purpose::Rising:
     return 16 << std::min(Rank, 7U);
   case Purpose::Falling:

@@ -11,10 +11,9 @@ Valuation::Result Valuation::evaluate(Term T) {
   if (Memos.size() < Terms.size())
     Memos.resize(Terms.size());
   Memo &Known = Memos[T.Id];
-  if (Known.Version != Version) {
+  if (!isCurrent(Known.Version, T))
     Known.Value = compute(T);
-    Known.Version = Version;
-  }
+  Known.Version = Version;
   return Known.Value;
 }
 
@@ -62,7 +61,7 @@ double Valuation::distance(Term Condition, bool Wanted) {
   if ((evaluate(Condition).Bits != 0) == Wanted)
     return 0;
   Memo &Known = Memos[Condition.Id];
-  if (Known.DistanceVersion[Wanted] != Version) {
+  if (!isCurrent(Known.DistanceVersion[Wanted], Condition)) {
     Known.Distance[Wanted] = measure(Condition, Wanted);
     Known.DistanceVersion[Wanted] = Version;
   }

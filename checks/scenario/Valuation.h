@@ -18,10 +18,14 @@ public:
   const InputValues &inputs() const { return Inputs; }
   void reset(InputValues Values) {
     Inputs = std::move(Values);
-    ++Version;
+    ChangedSince = ++Version;
+    ChangedBits = 0;
   }
   void set(Term Input, int64_t Value) {
     Inputs[Input] = ir::normalize(Terms[Input].Ty, Value);
+    if (std::exchange(ChangedBits, Terms[Input].InputBits) !=
+        Terms[Input].InputBits)
+      ChangedSince = Version;
     ++Version;
   }
 
@@ -48,6 +52,10 @@ private:
     double Distance[2] = {0, 0};
   };
 
+  bool isCurrent(uint64_t Computed, Term T) const {
+    return Computed == Version ||
+           (Computed >= ChangedSince && !(Terms[T].InputBits & ChangedBits));
+  }
   Result evaluate(Term T);
   Result compute(Term T);
   double measure(Term Condition, bool Wanted);
@@ -55,6 +63,9 @@ private:
   const TermPool &Terms;
   InputValues Inputs;
   uint64_t Version = 1;
+  /// A search tries many values of one input. Since that version, only the
+  /// inputs with these bits have changed, so other terms keep their values.
+  uint64_t ChangedSince = 1, ChangedBits = 0;
   std::vector<Memo> Memos;
 };
 
