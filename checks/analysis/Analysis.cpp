@@ -24,10 +24,10 @@ public:
       : Linked(Linked), Options(Options) {}
 
   Results run() {
-    auto Any = [](const LinkedFunction &) { return true; };
-    FunctionList Entries = exploreAll(outermostCallers(), true, Any);
+    FunctionList Entries = exploreAll(outermostCallers(), true);
     while (!Entries.empty())
-      Entries = exploreAll(std::move(Entries), false, Any);
+      Entries = exploreAll(std::move(Entries), false);
+    analyzeExplored([](const LinkedFunction &) { return true; });
 
     // A launch that the outermost callers never reach still says how its
     // kernel is meant to be launched.
@@ -38,13 +38,15 @@ public:
         if (Caller->ReachesLaunch)
           Entries.push_back(Caller);
     }
-    exploreAll(std::move(Entries), false, [&](const LinkedFunction &K) {
-      return Missed.contains(K.Original);
-    });
+    exploreAll(std::move(Entries), false);
+    analyzeExplored([&](const LinkedFunction &K) { return Missed.contains(K.Original); });
 
-    FunctionList Kernels = unlaunchedKernels();
-    inParallel(Kernels.size(), [&](size_t I, Results &Out) {
-      LaunchAnalysis(Linked, Options, Out).analyzeUnlaunched(*Kernels[I]);
+    std::map<SourceSpan, FunctionList> Unlaunched;
+    for (const LinkedFunction *Kernel : unlaunchedKernels())
+      Unlaunched[Kernel->place().span()].push_back(Kernel);
+    forEachDefinition(Unlaunched, [](LaunchAnalysis &Own, const FunctionList &Kernels) {
+      for (const LinkedFunction *Kernel : Kernels)
+        Own.analyzeUnlaunched(*Kernel);
     });
     return std::move(All);
   }
@@ -116,49 +118,73 @@ private:
     return Kernels;
   }
 
-  /// Returns the functions that were deferred.
-  FunctionList
-  exploreAll(FunctionList Entries, bool AreOutermost,
-             llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
-    llvm::erase_if(Entries, [&](const LinkedFunction *Fn) {
-      return !Explored.insert(Fn).second;
-    });
-    std::vector<FunctionList> Deferred(Entries.size());
-    inParallel(Entries.size(), [&](size_t I, Results &Out) {
-      LaunchAnalysis Launches(Linked, Options, Out);
-      std::vector<uint32_t> Archs = Entries[I]->Unit->IR->TargetArchs;
-      if (Archs.empty())
-        Archs.push_back(0);
-      for (unsigned Arch : Archs) {
-        Exploration Host = explore(
-            Linked, *Entries[I], AreOutermost && !hasHiddenCallers(*Entries[I]),
-            Arch, Options.Assumptions);
-        Launches.analyzeLaunches(Host, IsWanted);
-        llvm::append_range(Deferred[I], Host.Deferred);
-        if (!Host.DependsOnArch &&
-            llvm::all_of(Host.Launches, [&](const HostLaunch &Launch) {
-              return Host.Terms.valueOf(Launch.Bytes).value_or(INT64_MAX) <=
-                     int64_t(DefaultSharedBytes);
-            }))
-          break;
-      }
-    });
-    FunctionList Next;
-    for (const FunctionList &Some : Deferred)
-      llvm::append_range(Next, Some);
-    return Next;
+  /// One exploration for each architecture that may make a difference.
+  std::vector<Exploration> exploreEntry(const LinkedFunction &Entry, bool IsOutermost) const {
+    std::vector<uint32_t> Archs = Entry.Unit->IR->TargetArchs;
+    if (Archs.empty())
+      Archs.push_back(0);
+    std::vector<Exploration> Made;
+    for (unsigned Arch : Archs) {
+      const Exploration &Host = Made.emplace_back(explore(Linked, Entry, IsOutermost && !hasHiddenCallers(Entry), Arch, Options.Assumptions));
+      auto FitsAnywhere = [&](const HostLaunch &Launch) {
+        return uint64_t(Host.Terms.valueOf(Launch.Bytes).value_or(-1)) <= DefaultSharedBytes;
+      };
+      if (!Host.DependsOnArch && llvm::all_of(Host.Launches, FitsAnywhere))
+        break;
+    }
+    return Made;
   }
 
-  /// Results are appended in the order of the tasks, whichever ends first.
-  void inParallel(size_t Tasks,
-                  llvm::function_ref<void(size_t, Results &)> Task) {
-    std::vector<Results> Parts(Tasks);
+  /// Returns the functions that were deferred.
+  FunctionList exploreAll(FunctionList Entries, bool AreOutermost) {
+    llvm::erase_if(Entries, [&](const LinkedFunction *Fn) { return !Explored.insert(Fn).second; });
+    std::vector<std::vector<Exploration>> Made(Entries.size());
+    inParallel(Entries.size(), [&](size_t I) { Made[I] = exploreEntry(*Entries[I], AreOutermost); });
+    FunctionList Deferred;
+    for (std::vector<Exploration> &Some : Made) {
+      for (Exploration &Host : Some) {
+        llvm::append_range(Deferred, Host.Deferred);
+        Pending.push_back(std::move(Host));
+      }
+    }
+    return Deferred;
+  }
+
+  void analyzeExplored(llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
+    std::map<SourceSpan, std::vector<FoundLaunch>> Launches;
+    for (const Exploration &Host : Pending) {
+      for (const HostLaunch &Launch : Host.Launches) {
+        const LinkedFunction &Kernel = *Launch.Kernel;
+        if (IsWanted(Kernel) && !Kernel.IR->InLibrary && (isWorthRunning(Kernel) || Host.Terms.valueOf(Launch.Bytes) != 0))
+          Launches[Kernel.place().span()].push_back({&Host, &Launch});
+      }
+    }
+    forEachDefinition(Launches, [](LaunchAnalysis &Own, const std::vector<FoundLaunch> &Found) { Own.analyzeLaunches(Found); });
+    Pending.clear();
+  }
+
+  /// Results are appended in the order of the source, whichever ends first.
+  template <typename Job, typename Function>
+  void forEachDefinition(const std::map<SourceSpan, Job> &Jobs, Function Run) {
+    std::vector<std::pair<LaunchAnalysis *, const Job *>> Tasks;
+    for (const auto &[Definition, Own] : Jobs)
+      Tasks.emplace_back(&Definitions.try_emplace(Definition, Linked, Options).first->second, &Own);
+    std::vector<Results> Parts(Tasks.size());
+    inParallel(Tasks.size(), [&](size_t I) {
+      Run(*Tasks[I].first, *Tasks[I].second);
+      Parts[I] = Tasks[I].first->take();
+    });
+    for (Results &Part : Parts)
+      All.append(std::move(Part));
+  }
+
+  void inParallel(size_t Tasks, llvm::function_ref<void(size_t)> Task) {
     std::atomic<size_t> Next = 0;
     std::mutex ProgressMutex;
     Total += Tasks;
     auto Work = [&] {
       for (size_t I = Next++; I < Tasks; I = Next++) {
-        Task(I, Parts[I]);
+        Task(I);
         std::scoped_lock Lock(ProgressMutex);
         if (Options.Progress)
           Options.Progress(++Done, Total);
@@ -169,15 +195,15 @@ private:
       Workers.emplace_back(std::optional(WorkerStackBytes), Work);
     for (llvm::thread &Worker : Workers)
       Worker.join();
-    for (Results &Part : Parts)
-      All.append(std::move(Part));
   }
 
   const Program &Linked;
   const AnalysisOptions &Options;
   Results All;
   llvm::DenseSet<const LinkedFunction *> Explored;
-  size_t Done = 0, Total = 0;
+  std::vector<Exploration> Pending;
+std::map<SourceSpan, LaunchAnalysis> Definitions;
+size_t Done = 0, Total = 0;
 };
 
 } // namespace

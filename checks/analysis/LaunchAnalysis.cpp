@@ -6,12 +6,14 @@ namespace smemlint {
 /// Past either, a launch gets only its first scenario and block, unless a fault
 /// in them has to be confirmed.
 constexpr uint64_t MaxLaunchWork = 40'000'000,
-                   ThriftyDefinitionWork = 120'000'000;
+                   ThriftyDefinitionWork = 300'000'000;
 /// Past this, further instantiations and launches are counted as not analysed.
-constexpr uint64_t MaxDefinitionWork = 1'500'000'000;
+constexpr uint64_t MaxDefinitionWork = 2'000'000'000;
+constexpr uint64_t WorkPerTermCopied = 200;
+constexpr size_t MaxRunsKept = 256;
 
 bool LaunchAnalysis::isThrifty() const {
-  return LaunchWork > MaxLaunchWork || *DefinitionWork > ThriftyDefinitionWork;
+  return LaunchWork > MaxLaunchWork || DefinitionWork > ThriftyDefinitionWork;
 }
 
 const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
@@ -19,7 +21,7 @@ const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
   if (IsNew) {
     It->second = executeBlock(Linked, Call, Index);
     LaunchWork += It->second.Work;
-    *DefinitionWork += It->second.Work;
+    DefinitionWork += It->second.Work;
   }
   return It->second;
 }
@@ -156,20 +158,25 @@ void LaunchAnalysis::tryToClear(const Subject &S) {
     attempt(S, S.Maker.make(S.Way, Aim));
 }
 
-void LaunchAnalysis::analyzeLaunch(const Exploration &Host,
-                                   const HostLaunch &Launch,
-                                   InputSearch &Search) {
-  SourceSpan Definition = Launch.Kernel->place().span();
-  LaunchWork = 0;
-  DefinitionWork = &WorkByDefinition[Definition];
-  if (*DefinitionWork > MaxDefinitionWork) {
-    KernelOutcome &Outcome = Out.Kernels[Launch.Kernel->Original];
-    if (!std::exchange(Outcome.WasRun, true))
-      Outcome.Gaps.push_back(
-          {Role::Detail, Definition,
-           "it has too many instantiations to run them all"});
-    return;
+/// Gives the extents that only a caller knows the values that the user did.
+static void assumeBlock(Dim3 Block, HostLaunch &Launch, TermPool &Terms) {
+  for (auto [Axis, Extent] :
+       llvm::zip(Launch.Block, std::array{Block.X, Block.Y, Block.Z})) {
+    Term Source = Terms[Axis].Kind == ir::Op::Cast ? Terms[Axis].A : Axis;
+    if (Terms[Source].Kind == ir::Op::Input)
+      Launch.Guards.push_back(Terms.binary(
+          ir::Op::Eq, Axis, Terms.constant(ir::Type::U32, Extent)));
   }
+}
+
+void LaunchAnalysis::analyzeLaunch(Exploration Host) {
+  HostLaunch &Launch = Host.Launches.front();
+  if (Options.AssumedBlock)
+    assumeBlock(*Options.AssumedBlock, Launch, Host.Terms);
+  LaunchWork = 0;
+  if (Runs.size() > MaxRunsKept)
+    Runs.clear();
+  InputSearch Search(Host.Terms);
   ScenarioMaker Maker(Linked, Launch, Search);
   std::vector<Variant> Ways = Maker.variants();
   // Doubtful variants may be mismatched, so they are judged all together.
@@ -188,34 +195,52 @@ void LaunchAnalysis::analyzeLaunch(const Exploration &Host,
   llvm::append_range(Found, reachVerdicts(Doubtful));
   if (!Found.empty() && !Maker.isDeadCode())
     llvm::append_range(Out.Findings, Found);
+  DefinitionWork += Search.work() + WorkPerTermCopied * Host.Terms.size();
 }
 
-void LaunchAnalysis::analyzeLaunches(
-    Exploration &Host,
-    llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
-  InputSearch Search(Host.Terms);
-  for (HostLaunch &Launch : Host.Launches) {
-    if (!IsWanted(*Launch.Kernel) || Launch.Kernel->IR->InLibrary ||
-        (!isWorthRunning(*Launch.Kernel) &&
-         Host.Terms.valueOf(Launch.Bytes) == 0))
-      continue;
-    if (std::optional<Dim3> Block = Options.AssumedBlock)
-      for (auto [Axis, Extent] :
-           llvm::zip(Launch.Block, std::array{Block->X, Block->Y, Block->Z}))
-        if (Host.Terms[Axis].Kind == ir::Op::Input ||
-            (Host.Terms[Axis].Kind == ir::Op::Cast &&
-             Host.Terms[Host.Terms[Axis].A].Kind == ir::Op::Input))
-          Launch.Guards.push_back(Host.Terms.binary(
-              ir::Op::Eq, Axis, Host.Terms.constant(ir::Type::U32, Extent)));
-    analyzeLaunch(Host, Launch, Search);
+/// Puts first one launch of each instantiation, spread evenly over them all, so
+/// that a budget that runs out has seen the most variety.
+static void orderByNovelty(std::vector<FoundLaunch> &Launches) {
+  llvm::DenseMap<const LinkedFunction *, std::pair<uint32_t, uint32_t>> Seen;
+  std::map<const HostLaunch *, std::pair<uint32_t, uint32_t>> Rank;
+  for (const FoundLaunch &Found : Launches) {
+    uint32_t Spread = llvm::reverseBits<uint32_t>(Seen.size());
+    auto &Next =
+        Seen.try_emplace(Found.Launch->Kernel, 0, Spread).first->second;
+    Rank[Found.Launch] = Next;
+    ++Next.first;
   }
+  llvm::sort(Launches, [&](const FoundLaunch &A, const FoundLaunch &B) {
+    return Rank[A.Launch] < Rank[B.Launch];
+  });
+}
+
+void LaunchAnalysis::analyzeLaunches(std::vector<FoundLaunch> Launches) {
+  orderByNovelty(Launches);
+  for (auto [Host, Launch] : Launches) {
+    if (DefinitionWork <= MaxDefinitionWork) {
+      analyzeLaunch(isolate(*Host, *Launch));
+      continue;
+    }
+    KernelOutcome &Outcome = Out.Kernels[Launch->Kernel->Original];
+    Outcome.WasRun = true;
+    if (Outcome.Gaps.empty())
+      Outcome.Gaps = {
+          {Role::Detail, Launch->Kernel->place().span(),
+           "it has too many instantiations and launches to run them all"}};
+  }
+}
+
+Results LaunchAnalysis::take() {
+  Runs.clear();
+  return std::exchange(Out, Results());
 }
 
 void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
   Exploration Host = {.Limits = &roomiestArch()};
   InputSearch Search(Host.Terms);
   LaunchWork = 0;
-  DefinitionWork = &WorkByDefinition[Kernel.place().span()];
+
   std::vector<Trial> Trials;
   for (Dim3 Block : Options.AssumedBlock ? std::vector{*Options.AssumedBlock}
                                          : plausibleBlocks(Kernel)) {

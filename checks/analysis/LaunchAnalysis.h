@@ -9,18 +9,21 @@
 
 namespace smemlint {
 
-/// Serves one thread. It remembers the blocks that it ran, and what it spent on
-/// each kernel.
+struct FoundLaunch {
+  const Exploration *Host;
+  const HostLaunch *Launch;
+};
+
+/// Serves one kernel definition, whose instantiations share a budget.
 class LaunchAnalysis {
 public:
-  LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options,
-                 Results &Out)
-      : Linked(Linked), Options(Options), Out(Out) {}
+  LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options)
+      : Linked(Linked), Options(Options) {}
 
-  void
-  analyzeLaunches(Exploration &Host,
-                  llvm::function_ref<bool(const LinkedFunction &)> IsWanted);
+  void analyzeLaunches(std::vector<FoundLaunch> Launches);
   void analyzeUnlaunched(const LinkedFunction &Kernel);
+  /// What was found since the last call.
+  Results take();
 
 private:
   /// One variant of one launch, and the trials of it so far.
@@ -32,8 +35,7 @@ private:
     std::vector<Trial> &Trials;
   };
 
-  void analyzeLaunch(const Exploration &Host, const HostLaunch &Launch,
-                     InputSearch &Search);
+  void analyzeLaunch(Exploration Host);
   void tryLikelyInputs(const Subject &S, bool IsFirstVariant);
   void tryToClear(const Subject &S);
   void attempt(const Subject &S, const std::optional<Scenario> &Given);
@@ -45,12 +47,10 @@ private:
 
   const Program &Linked;
   const AnalysisOptions &Options;
-  Results &Out;
+  Results Out;
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
-  std::map<SourceSpan, uint64_t> WorkByDefinition;
-  /// The work spent on the present launch, and on its kernel's definition.
-  uint64_t LaunchWork = 0;
-  uint64_t *DefinitionWork = nullptr;
+  /// The work spent on the present launch, and on the definition.
+  uint64_t LaunchWork = 0, DefinitionWork = 0;
 };
 
 } // namespace smemlint

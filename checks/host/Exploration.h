@@ -71,6 +71,9 @@ Exploration explore(const Program &Linked, const LinkedFunction &Entry,
                     bool IsOutermost, unsigned Arch,
                     llvm::ArrayRef<Assumption> Assumptions);
 
+/// \p Launch by itself, with only the terms that it needs.
+Exploration isolate(const Exploration &Whole, const HostLaunch &Launch);
+
 /// The condition that \p Fact puts on \p Value.
 Term conditionOf(TermPool &Terms, const Assumption &Fact, Term Value);
 

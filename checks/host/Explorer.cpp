@@ -9,8 +9,10 @@ using ir::Op;
 using ir::Type;
 
 /// After this many steps, functions that launch are explored by themselves.
-constexpr uint64_t DeferAfterSteps = 400'000;
-constexpr uint64_t MaxEntrySteps = 4'000'000;
+/// A template waits longer, since its caller picked it to fit the arguments.
+constexpr uint64_t DeferAfterSteps = 400'000,
+                   DeferTemplateAfterSteps = 3'000'000;
+constexpr uint64_t MaxEntrySteps = 5'000'000;
 /// For one call of a function that launches nothing.
 constexpr uint64_t MaxHelperSteps = 20'000;
 /// A function that has cost this much in all is not entered again.
@@ -36,6 +38,25 @@ Exploration explore(const Program &Linked, const LinkedFunction &Entry,
     Result.Limits = &roomiestArch();
   Explorer(Linked, Assumptions, Result).run(Entry, IsOutermost);
   return Result;
+}
+
+Exploration isolate(const Exploration &Whole, const HostLaunch &Launch) {
+  Exploration Part = {
+      .Limits = Whole.Limits, .Arch = Whole.Arch, .Launches = {Launch}};
+  HostLaunch &Copy = Part.Launches[0];
+  std::vector<Term *> Roots = {&Copy.Bytes, &Copy.OptInPlusOne};
+  for (llvm::MutableArrayRef<Term> Some :
+       {llvm::MutableArrayRef(Copy.Guards),
+        llvm::MutableArrayRef<Term>(Copy.Grid),
+        llvm::MutableArrayRef<Term>(Copy.Block)})
+    llvm::append_range(Roots, llvm::make_pointer_range(Some));
+  for (HostArgument &Argument : Copy.Arguments)
+    for (auto &[Offset, Field] : Argument.Fields)
+      Roots.push_back(&Field);
+  if (Copy.Attempt)
+    Roots.push_back(&Copy.Attempt->Value);
+  Part.Terms.import(Whole.Terms, Roots);
+  return Part;
 }
 
 Term conditionOf(TermPool &Terms, const Assumption &Fact, Term Value) {
@@ -321,7 +342,9 @@ Term Explorer::callKnown(const LinkedFunction &Callee,
   if (IsTooDeep || TooCostly.contains(&Callee))
     return callUnknown(&Callee, Arguments, N);
   if (Callee.ReachesLaunch && !Callee.IR->InLibrary &&
-      (Spent > MaxStepsInOneFunction || Steps > DeferAfterSteps)) {
+      (Spent > MaxStepsInOneFunction ||
+       Steps > (Callee.name().contains('<') ? DeferTemplateAfterSteps
+                                            : DeferAfterSteps))) {
     // A wrapper that is handed its kernel means nothing without its caller.
     bool IsWrapper = llvm::any_of(Arguments, [&](Term Argument) {
       return Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));

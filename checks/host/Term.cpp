@@ -192,6 +192,23 @@ Term TermPool::either(Term A, Term B) {
   return intern({.Kind = Op::Or, .Ty = Type::Bool, .A = A, .B = B});
 }
 
+void TermPool::import(const TermPool &From, llvm::ArrayRef<Term *> Roots) {
+  std::vector<Term> Needed;
+  From.walk(llvm::to_vector(llvm::make_pointee_range(Roots)),
+            [&](Term T) { Needed.push_back(T); });
+  llvm::sort(Needed);
+  llvm::DenseMap<uint32_t, Term> Copies(Needed.size());
+  for (Term T : Needed) {
+    TermNode N = From[T];
+    for (Term *Operand : {&N.A, &N.B, &N.C})
+      *Operand = Copies.lookup(Operand->Id);
+    Copies[T.Id] =
+        N.Kind == Op::Input ? input(N.Ty, From.inputOf(T)) : intern(N);
+  }
+  for (Term *Root : Roots)
+    *Root = Copies.lookup(Root->Id);
+}
+
 void TermPool::walk(llvm::ArrayRef<Term> Roots,
                     llvm::function_ref<void(Term)> Visit) const {
   llvm::SmallDenseSet<uint32_t, 32> Seen;

@@ -69,6 +69,9 @@ public:
   Term both(Term A, Term B);
   Term either(Term A, Term B);
 
+  /// Copies terms of another pool, in their order, and renumbers \p Roots.
+  void import(const TermPool &From, llvm::ArrayRef<Term *> Roots);
+
   /// Calls \p Visit once for \p Root and each term below it.
   void walk(llvm::ArrayRef<Term> Roots,
             llvm::function_ref<void(Term)> Visit) const;

@@ -14,8 +14,15 @@ using ir::Type;
 constexpr unsigned MaxSearchRounds = 96;
 /// For one unmet condition.
 constexpr size_t MaxInputsTried = 24, MaxSeenValues = 12;
-/// For all the launches of one exploration.
-constexpr size_t MaxSolverQueries = 8;
+/// For one launch.
+constexpr size_t MaxSolverQueries = 4;
+constexpr uint64_t MaxTermsComputed = 4'000'000;
+/// In the units of BlockRun::Work.
+constexpr uint64_t WorkPerTerm = 16, WorkPerQuery = 30'000'000;
+
+uint64_t InputSearch::work() const {
+  return WorkPerTerm * Values.work() + WorkPerQuery * Answers.size();
+}
 
 const std::vector<Term> &InputSearch::inputsOf(Term T) {
   auto [It, IsNew] = Supports.try_emplace(T.Id);
@@ -149,7 +156,8 @@ Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
     if (cost(Conditions) == 0)
       return Satisfiable::Yes;
     if (llvm::none_of(Conditions, [&](Term Condition) {
-          return cost(Condition) > 0 && improve(Condition, Conditions);
+          return Values.work() < MaxTermsComputed && cost(Condition) > 0 &&
+                 improve(Condition, Conditions);
         }))
       break;
   }

@@ -19,6 +19,8 @@ public:
   /// The inputs that the search starts from, and ends with.
   Valuation &values() { return Values; }
 
+  uint64_t work() const;
+
   /// Changes values() until all \p Conditions hold, with no overflow in those
   /// that are not Bool. Z3 is asked only if \p MayAskSolver.
   Satisfiable solve(llvm::ArrayRef<Term> Conditions, bool MayAskSolver);

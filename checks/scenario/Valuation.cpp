@@ -18,6 +18,7 @@ Valuation::Result Valuation::evaluate(Term T) {
 }
 
 Valuation::Result Valuation::compute(Term T) {
+  ++Computed;
   const TermNode &N = Terms[T];
   if (N.Kind == Op::Const)
     return {N.Imm};

@@ -29,6 +29,9 @@ public:
     ++Version;
   }
 
+  /// How many terms it has computed.
+  uint64_t work() const { return Computed; }
+
   int64_t operator[](Term T) { return evaluate(T).Bits; }
 
   /// 0 if \p T is computed with no overflow or division by zero; otherwise
@@ -52,9 +55,9 @@ private:
     double Distance[2] = {0, 0};
   };
 
-  bool isCurrent(uint64_t Computed, Term T) const {
-    return Computed == Version ||
-           (Computed >= ChangedSince && !(Terms[T].InputBits & ChangedBits));
+  bool isCurrent(uint64_t Made, Term T) const {
+    return Made == Version ||
+           (Made >= ChangedSince && !(Terms[T].InputBits & ChangedBits));
   }
   Result evaluate(Term T);
   Result compute(Term T);
@@ -62,7 +65,7 @@ private:
 
   const TermPool &Terms;
   InputValues Inputs;
-  uint64_t Version = 1;
+  uint64_t Computed = 0, Version = 1;
   /// A search tries many values of one input. Since that version, only the
   /// inputs with these bits have changed, so other terms keep their values.
   uint64_t ChangedSince = 1, ChangedBits = 0;
