@@ -39,15 +39,17 @@ public:
           Entries.push_back(Caller);
     }
     exploreAll(std::move(Entries), false);
-    analyzeExplored([&](const LinkedFunction &K) { return Missed.contains(K.Original); });
+    analyzeExplored(
+        [&](const LinkedFunction &K) { return Missed.contains(K.Original); });
 
     std::map<SourceSpan, FunctionList> Unlaunched;
     for (const LinkedFunction *Kernel : unlaunchedKernels())
       Unlaunched[Kernel->place().span()].push_back(Kernel);
-    forEachDefinition(Unlaunched, [](LaunchAnalysis &Own, const FunctionList &Kernels) {
-      for (const LinkedFunction *Kernel : Kernels)
-        Own.analyzeUnlaunched(*Kernel);
-    });
+    forEachDefinition(Unlaunched,
+                      [](LaunchAnalysis &Own, const FunctionList &Kernels) {
+                        for (const LinkedFunction *Kernel : Kernels)
+                          Own.analyzeUnlaunched(*Kernel);
+                      });
     return std::move(All);
   }
 
@@ -119,15 +121,19 @@ private:
   }
 
   /// One exploration for each architecture that may make a difference.
-  std::vector<Exploration> exploreEntry(const LinkedFunction &Entry, bool IsOutermost) const {
+  std::vector<Exploration> exploreEntry(const LinkedFunction &Entry,
+                                        bool IsOutermost) const {
     std::vector<uint32_t> Archs = Entry.Unit->IR->TargetArchs;
     if (Archs.empty())
       Archs.push_back(0);
     std::vector<Exploration> Made;
     for (unsigned Arch : Archs) {
-      const Exploration &Host = Made.emplace_back(explore(Linked, Entry, IsOutermost && !hasHiddenCallers(Entry), Arch, Options.Assumptions));
+      const Exploration &Host = Made.emplace_back(
+          explore(Linked, Entry, IsOutermost && !hasHiddenCallers(Entry), Arch,
+                  Options.Assumptions));
       auto FitsAnywhere = [&](const HostLaunch &Launch) {
-        return uint64_t(Host.Terms.valueOf(Launch.Bytes).value_or(-1)) <= DefaultSharedBytes;
+        return uint64_t(Host.Terms.valueOf(Launch.Bytes).value_or(-1)) <=
+               DefaultSharedBytes;
       };
       if (!Host.DependsOnArch && llvm::all_of(Host.Launches, FitsAnywhere))
         break;
@@ -137,9 +143,13 @@ private:
 
   /// Returns the functions that were deferred.
   FunctionList exploreAll(FunctionList Entries, bool AreOutermost) {
-    llvm::erase_if(Entries, [&](const LinkedFunction *Fn) { return !Explored.insert(Fn).second; });
+    llvm::erase_if(Entries, [&](const LinkedFunction *Fn) {
+      return !Explored.insert(Fn).second;
+    });
     std::vector<std::vector<Exploration>> Made(Entries.size());
-    inParallel(Entries.size(), [&](size_t I) { Made[I] = exploreEntry(*Entries[I], AreOutermost); });
+    inParallel(Entries.size(), [&](size_t I) {
+      Made[I] = exploreEntry(*Entries[I], AreOutermost);
+    });
     FunctionList Deferred;
     for (std::vector<Exploration> &Some : Made) {
       for (Exploration &Host : Some) {
@@ -150,16 +160,21 @@ private:
     return Deferred;
   }
 
-  void analyzeExplored(llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
+  void
+  analyzeExplored(llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
     std::map<SourceSpan, std::vector<FoundLaunch>> Launches;
     for (const Exploration &Host : Pending) {
       for (const HostLaunch &Launch : Host.Launches) {
         const LinkedFunction &Kernel = *Launch.Kernel;
-        if (IsWanted(Kernel) && !Kernel.IR->InLibrary && (isWorthRunning(Kernel) || Host.Terms.valueOf(Launch.Bytes) != 0))
+        if (IsWanted(Kernel) && !Kernel.IR->InLibrary &&
+            (isWorthRunning(Kernel) || Host.Terms.valueOf(Launch.Bytes) != 0))
           Launches[Kernel.place().span()].push_back({&Host, &Launch});
       }
     }
-    forEachDefinition(Launches, [](LaunchAnalysis &Own, const std::vector<FoundLaunch> &Found) { Own.analyzeLaunches(Found); });
+    forEachDefinition(Launches, [](LaunchAnalysis &Own,
+                                   const std::vector<FoundLaunch> &Found) {
+      Own.analyzeLaunches(Found);
+    });
     Pending.clear();
   }
 
@@ -168,7 +183,9 @@ private:
   void forEachDefinition(const std::map<SourceSpan, Job> &Jobs, Function Run) {
     std::vector<std::pair<LaunchAnalysis *, const Job *>> Tasks;
     for (const auto &[Definition, Own] : Jobs)
-      Tasks.emplace_back(&Definitions.try_emplace(Definition, Linked, Options).first->second, &Own);
+      Tasks.emplace_back(
+          &Definitions.try_emplace(Definition, Linked, Options).first->second,
+          &Own);
     std::vector<Results> Parts(Tasks.size());
     inParallel(Tasks.size(), [&](size_t I) {
       Run(*Tasks[I].first, *Tasks[I].second);
@@ -202,8 +219,8 @@ private:
   Results All;
   llvm::DenseSet<const LinkedFunction *> Explored;
   std::vector<Exploration> Pending;
-std::map<SourceSpan, LaunchAnalysis> Definitions;
-size_t Done = 0, Total = 0;
+  std::map<SourceSpan, LaunchAnalysis> Definitions;
+  size_t Done = 0, Total = 0;
 };
 
 } // namespace

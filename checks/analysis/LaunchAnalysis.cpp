@@ -118,6 +118,10 @@ void LaunchAnalysis::attempt(const Subject &S,
           std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
     }
   }
+  if (Given->HasGuessedBlock)
+    for (Candidate &Fault : Made.Faults)
+      Fault.IsSure &=
+          Fault.Key == LimitKey || Fault.Report.Id == Check::MissingSize;
   if (S.Trials.empty() && !Made.IsImagined && !Launch.IsRefusal)
     Out.Launches.push_back(std::move(Summary));
   S.Trials.push_back(std::move(Made));

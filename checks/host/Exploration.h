@@ -50,6 +50,8 @@ struct HostLaunch {
   bool MayOptInElsewhere = false;
   /// All the guards on the way here are known, so what they admit can happen.
   bool HasAllGuards = true;
+  /// The program has callers that were not followed, and they fix the inputs.
+  bool HasHiddenCallers = false;
   /// Not a launch: Attempt fails, and the program gives up because of that.
   bool IsRefusal = false;
 };

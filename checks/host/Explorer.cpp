@@ -37,6 +37,7 @@ Exploration explore(const Program &Linked, const LinkedFunction &Entry,
   if (!Result.Limits)
     Result.Limits = &roomiestArch();
   Explorer(Linked, Assumptions, Result).run(Entry, IsOutermost);
+  Result.Terms.freeze();
   return Result;
 }
 

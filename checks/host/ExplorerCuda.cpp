@@ -226,6 +226,7 @@ void Explorer::finishLaunches(bool IsOutermost) {
   bool SawWholeProgram = StartsAtMain && Deferred.empty() && Steps <= Deadline;
   for (HostLaunch &Launch : Result.Launches) {
     Launch.HasAllGuards &= IsOutermost;
+    Launch.HasHiddenCallers = !IsOutermost;
     Launch.MayOptInElsewhere |=
         llvm::any_of(Launch.Kernel->Callers, [&](const LinkedFunction *Fn) {
           return Fn->ReachesOptIn && !StepsSpentIn.contains(Fn) &&

@@ -69,6 +69,12 @@ public:
   Term both(Term A, Term B);
   Term either(Term A, Term B);
 
+  /// Frees what is needed only to make more terms.
+  void freeze() {
+    Interned = decltype(Interned)();
+    Nodes.shrink_to_fit();
+  }
+
   /// Copies terms of another pool, in their order, and renumbers \p Roots.
   void import(const TermPool &From, llvm::ArrayRef<Term *> Roots);
 

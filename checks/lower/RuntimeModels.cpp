@@ -245,6 +245,10 @@ Modelled models::deviceAttribute(ModelCall &C) {
   return success(C);
 }
 
+Modelled models::nothingFound(ModelCall &C) {
+  return C.B.constant(Type::Ptr, 0);
+}
+
 Modelled models::lastError(ModelCall &C) {
   auto Which = C.Variant ? ir::DeviceProperty::PeekedError
                          : ir::DeviceProperty::LastError;

@@ -45,6 +45,9 @@ struct Scenario {
   /// The size depends on an input that the kernel never sees, so the caller can
   /// always make it large enough.
   bool HasFreeSize = false;
+  /// The program picks the block in a way that was not followed, and a kernel
+  /// may rely on its shape.
+  bool HasGuessedBlock = false;
   /// The inputs that the launch depends on, by name: "'n' is 256".
   std::vector<std::string> Inputs;
   /// For Huge: "'n' > 12288".

@@ -93,6 +93,8 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
   if (InBlock && FreeAxes > 1 && Aim != Purpose::OneThread) {
     if (Aim == Purpose::WideBlock)
       return 32;
+    if (Aim == Purpose::Rising || Aim == Purpose::Falling)
+      return Input == Launch.Block[0] ? 32 : (Aim == Purpose::Rising ? 2 : 8);
     return Aim == Purpose::Typical || Aim >= Purpose::NarrowBlock ? 8 : 16;
   }
   switch (Aim) {
@@ -441,6 +443,11 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
       Call.Fields.push_back(Scalar);
     }
   }
+  Made.HasGuessedBlock =
+      Call.Block.Y > 1 &&
+      llvm::any_of(flowOf(Launch.Block).Inputs, [&](Term Input) {
+        return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
+      });
   std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;
   for (Term T : Everything)
     if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
