@@ -6,6 +6,7 @@ add_subdirectory(project)
 add_subdirectory(gate)
 add_subdirectory(output)
 add_subdirectory(pipeline)
+add_subdirectory(repair)
 add_subdirectory(cli)
 
 add_executable(smemlint Main.cpp)

@@ -3,8 +3,8 @@ smemlint_library(store
   LINK smemlint_base smemlint_ir)
 
 smemlint_library(pipeline
-  SOURCES Engine.cpp Linter.cpp
+  SOURCES Engine.cpp EngineRepairs.cpp Linter.cpp
   LINK smemlint_store smemlint_project smemlint_gate smemlint_parse
-       smemlint_analysis)
+       smemlint_analysis smemlint_repair)
 
 smemlint_test(cache SOURCES CacheTest.cpp LINK smemlint_store)

@@ -28,17 +28,11 @@ struct ProgramRun {
 ProgramRun describe(std::vector<const ParsedUnit *> Units) {
   ProgramRun Described = {std::move(Units)};
   AnalysisOptions &Options = Described.Options;
-  StringSet<> Assumed;
+  Options = optionsFor(Described.Units);
   for (const ParsedUnit *Unit : Described.Units) {
     Described.Key += digest(Unit->Packed.Bytes);
     Described.SizeBytes += Unit->Packed.Bytes.size();
     Options.Advises |= Unit->Source.WantsAdvice;
-    Options.SeeksPossible |= Unit->Source.WantsPossible;
-    if (!Options.AssumedBlock)
-      Options.AssumedBlock = Unit->Source.AssumedBlock;
-    for (const Assumption &Fact : Unit->Source.Assumptions)
-      if (Assumed.insert(ir::serialize(Fact)).second)
-        Options.Assumptions.push_back(Fact);
   }
   Described.Key = "program" + ir::serialize(Options) + Described.Key;
   return Described;

@@ -38,6 +38,10 @@ public:
   /// of its files has a Failure.
   llvm::Expected<Report> analyze(llvm::ArrayRef<ParsedUnit> Units);
 
+  /// Sets Repair on those of \p Findings, from \p Units, that have one.
+  llvm::Error repair(llvm::ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
+                     llvm::MutableArrayRef<Finding> Findings);
+
 private:
   llvm::Error parseInto(std::vector<ParsedUnit> &Parsed,
                         llvm::ArrayRef<SourceUnit> Sources,

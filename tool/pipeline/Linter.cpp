@@ -51,6 +51,15 @@ Expected<Report> Linter::run() {
     return Result;
   if (Error Failed = filter(*Whole, *Result))
     return Failed;
+  if (!Options.SeeksRepairs)
+    return Result;
+  if (Error Failed = Work.repair(*Units, Sources, Result->Findings))
+    return Failed;
+  for (Finding &Found : Result->Findings)
+    if (Found.Repair && any_of(Found.Repair->Edits, [&](const Edit &Each) {
+          return Config.isExcluded(Each.Where.File);
+        }))
+      Found.Repair.reset();
   return Result;
 }
 

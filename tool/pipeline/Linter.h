@@ -1,6 +1,6 @@
 // The whole way from paths to a filtered report, for every front end:
 //
-//   load -> parse -> analyze -> filter
+//   load -> parse -> analyze -> filter -> repair
 //
 // run() takes all the steps. A front end that needs what lies between them, or
 // repeats some on edited text, takes them one by one.
@@ -23,6 +23,8 @@ struct LintOptions {
   std::string BaselineFile;
   /// A git revision, if any.
   std::string ChangedSince;
+  /// Attach a validated repair to each finding that has one.
+  bool SeeksRepairs = true;
 };
 
 class Linter {

@@ -47,6 +47,20 @@ Linkage linkageOf(const ir::Unit &Unit) {
 
 } // namespace
 
+AnalysisOptions optionsFor(ArrayRef<const ParsedUnit *> Units) {
+  AnalysisOptions Options;
+  std::set<std::string> Assumed;
+  for (const ParsedUnit *Unit : Units) {
+    Options.SeeksPossible |= Unit->Source.WantsPossible;
+    if (!Options.AssumedBlock)
+      Options.AssumedBlock = Unit->Source.AssumedBlock;
+    for (const Assumption &Fact : Unit->Source.Assumptions)
+      if (Assumed.insert(ir::serialize(Fact)).second)
+        Options.Assumptions.push_back(Fact);
+  }
+  return Options;
+}
+
 PackedUnit pack(ParseResult Parsed) {
   return {ir::serialize(Parsed.Unit), std::move(Parsed.Problems),
           std::move(Parsed.Dependencies), linkageOf(Parsed.Unit)};

@@ -31,6 +31,9 @@ struct ParsedUnit {
 
 PackedUnit pack(ParseResult Parsed);
 
+/// With what the user said to assume for any of \p Units.
+AnalysisOptions optionsFor(llvm::ArrayRef<const ParsedUnit *> Units);
+
 /// Splits the units that were parsed into programs: sets that share no symbol
 /// and no kernel with the rest, and so can be analysed and cached apart.
 std::vector<std::vector<const ParsedUnit *>>

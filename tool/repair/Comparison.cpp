@@ -1,0 +1,57 @@
+#include "tool/repair/Comparison.h"
+#include "checks/finding/CheckInfo.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+/// The check, the place and the kernel.
+using Identity = std::tuple<Check, SourceSpan, SourceSpan>;
+
+SourceSpan startOf(const SourceSpan &Where) {
+  return {Where.File, Where.Line, Where.Column};
+}
+
+Identity identityOf(const Finding &F) {
+  return {F.Id, startOf(F.Where), startOf(F.Evidence.KernelDefinition)};
+}
+
+bool isHarmless(const Finding &F) {
+  // Any size that grows with an input passes the limit for some input.
+  bool IsAboutLimit = F.Id == Check::MissingOptIn || F.Id == Check::OverLimit;
+  return defaultSeverity(F.Id) == Severity::Note ||
+         (F.IsPossible && IsAboutLimit);
+}
+
+} // namespace
+
+bool shows(const AnalysisResult &Result, const Finding &Found) {
+  return any_of(Result.Findings, [&](const Finding &F) {
+    return identityOf(F) == identityOf(Found);
+  });
+}
+
+bool isRepaired(const Finding &Found, const AnalysisResult &Before,
+                const AnalysisResult &After, const Patch &Change) {
+  if (!shows(Before, Found))
+    return false;
+  for (const Finding &F : After.Findings) {
+    Identity Was = {F.Id, Change.originOf(F.Where),
+                    Change.originOf(F.Evidence.KernelDefinition)};
+    auto IsSame = [&](const Finding &Old) {
+      return identityOf(Old) == Was && (F.IsPossible || !Old.IsPossible);
+    };
+    if (Was == identityOf(Found) ||
+        (!isHarmless(F) && none_of(Before.Findings, IsSame)))
+      return false;
+  }
+  // No edit adds, removes or reorders kernels.
+  return llvm::equal(Before.Kernels, After.Kernels,
+                     [](const KernelCoverage &Old, const KernelCoverage &New) {
+                       return Old.Name == New.Name && New.Extent <= Old.Extent;
+                     });
+}
+
+} // namespace smemlint

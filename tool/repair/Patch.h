@@ -1,0 +1,41 @@
+// Edits to several files, none of which meet, and the text that they give.
+
+#ifndef SMEMLINT_TOOL_REPAIR_PATCH_H
+#define SMEMLINT_TOOL_REPAIR_PATCH_H
+
+#include "checks/finding/Finding.h"
+#include "tool/base/SourceFiles.h"
+
+namespace smemlint {
+
+class Patch {
+public:
+  explicit Patch(SourceFiles &Sources) : Sources(Sources) {}
+
+  /// Takes all of the edits or none. Refuses an edit that lies outside its
+  /// file, overlaps another, or touches one of an earlier fix.
+  bool add(const Fix &Repair);
+
+  /// The new text of each edited file. Every other byte is as it was.
+  SourceFiles::Overlay texts() const;
+
+  /// Moves the start of a span in the new text to where it was before. Text
+  /// that an edit wrote counts as being at the start of that edit.
+  SourceSpan originOf(const SourceSpan &Where) const;
+
+private:
+  struct Replacement {
+    size_t Begin, End;
+    std::string Text;
+  };
+
+  std::string textOf(const std::string &File) const;
+
+  SourceFiles &Sources;
+  /// In the order of the file.
+  std::map<std::string, std::vector<Replacement>> Files;
+};
+
+} // namespace smemlint
+
+#endif
