@@ -6,7 +6,10 @@ include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 set(package_dir ${data}/cmake/smemlint)
 
-set_target_properties(smemlint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(smemlint smemlint-clangd smemlint-tidy
+  PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS smemlint-clangd)
+install(TARGETS smemlint-tidy DESTINATION lib/smemlint)
 install(TARGETS smemlint EXPORT smemlintTargets)
 install(EXPORT smemlintTargets NAMESPACE smemlint:: DESTINATION ${package_dir})
 write_basic_package_version_file(smemlintConfigVersion.cmake
@@ -31,7 +34,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The code under analysis includes Clang's own headers and the C++ library's.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "git, clangd-${LLVM_VERSION_MAJOR}, clang-tidy-${LLVM_VERSION_MAJOR}")
 include(CPack)
 
 if(SMEMLINT_TESTS)

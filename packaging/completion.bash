@@ -18,7 +18,7 @@ _smemlint() {
       if [[ $word == -* ]]; then
         choices=$("$program" --help | sed -nE 's/^  (-[-a-z]+).*/\1/p')
       elif ((COMP_CWORD == 1)) && [[ -n $word ]] && ! compgen -f -- "$word" >/dev/null; then
-        choices=$("$program" --help | sed -nE 's/^ +smemlint ([a-z]+).*/\1/p')
+        choices=$("$program" --help | sed -nE 's/^ +smemlint ([a-z][-a-z]*).*/\1/p')
       fi
       ;;
   esac

@@ -7,7 +7,8 @@ using namespace llvm;
 
 namespace smemlint {
 
-Expected<ProcessResult> runProcess(ArrayRef<StringRef> Command) {
+Expected<ProcessResult> runProcess(ArrayRef<StringRef> Command,
+                                   unsigned MostSeconds) {
   ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
   if (!Program)
     return failure("cannot find '" + Command.front() + "' on PATH");
@@ -21,8 +22,8 @@ Expected<ProcessResult> runProcess(ArrayRef<StringRef> Command) {
   bool CannotStart = false;
   ProcessResult Result;
   Result.Status = sys::ExecuteAndWait(*Program, Command, std::nullopt,
-                                      {StringRef(), Output, Errors}, 0, 0,
-                                      &Problem, &CannotStart);
+                                      {StringRef(), Output, Errors},
+                                      MostSeconds, 0, &Problem, &CannotStart);
   if (CannotStart)
     return failure("cannot run '" + *Program + "': " + Problem);
   if (Error Failed = readFile(Output).moveInto(Result.Output))

@@ -15,9 +15,10 @@ struct ProcessResult {
   std::string Output, Errors;
 };
 
-/// Looks for the first word on PATH. Fails only if it cannot be started.
+/// Looks for the first word on PATH. Fails only if it cannot be started. It is
+/// killed after \p MostSeconds, unless that is 0.
 llvm::Expected<ProcessResult>
-runProcess(llvm::ArrayRef<llvm::StringRef> Command);
+runProcess(llvm::ArrayRef<llvm::StringRef> Command, unsigned MostSeconds = 0);
 
 } // namespace smemlint
 

@@ -12,7 +12,10 @@ struct Command {
   Expected<ExitCode> (*Run)(Arguments);
 };
 
-constexpr Command Commands[] = {{"explain", "[CHECK]", runExplain}};
+constexpr Command Commands[] = {
+    {"explain", "[CHECK]", runExplain},
+    {"lsp", "[OPTIONS]", runServe},
+    {"clang-commands", "[OPTIONS] [PATH...]", runClangCommands}};
 
 std::string usage() {
   std::string Text =

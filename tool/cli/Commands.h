@@ -12,6 +12,8 @@ using Arguments = llvm::ArrayRef<llvm::StringRef>;
 /// The command that has no name. Its help starts with \p Usage.
 llvm::Expected<ExitCode> runLint(Arguments Words, llvm::StringRef Usage);
 llvm::Expected<ExitCode> runExplain(Arguments Words);
+llvm::Expected<ExitCode> runServe(Arguments Words);
+llvm::Expected<ExitCode> runClangCommands(Arguments Words);
 
 /// Picks the command, runs it and prints its error, if any.
 ExitCode runCommandLine(Arguments Words);

@@ -16,11 +16,6 @@ namespace {
 
 constexpr StringLiteral DatabaseName = "compile_commands.json";
 
-bool runsNvcc(const CompileCommand &Command) {
-  return any_of(Command.Words,
-                [](StringRef Word) { return path::filename(Word) == "nvcc"; });
-}
-
 std::optional<std::vector<std::string>> wordsOf(const json::Object &Entry) {
   if (const json::Array *Arguments = Entry.getArray("arguments")) {
     std::vector<std::string> Words;
@@ -61,6 +56,11 @@ std::optional<std::string> findBelow(StringRef Folder, unsigned Depth) {
 
 } // namespace
 
+bool CompileCommand::runsNvcc() const {
+  return any_of(Words,
+                [](StringRef Word) { return path::filename(Word) == "nvcc"; });
+}
+
 Expected<CompileDatabase> CompileDatabase::load(StringRef Path) {
   std::string File =
       fs::is_directory(Path) ? joinPath(Path, DatabaseName) : Path.str();
@@ -95,7 +95,7 @@ Expected<CompileDatabase> CompileDatabase::parse(StringRef Text,
         std::move(*Words)};
     auto [Known, IsNew] = Database.Commands.try_emplace(
         resolvePath(Command.Folder, *Entry->getString("file")));
-    if (IsNew || (runsNvcc(Command) && !runsNvcc(Known->second)))
+    if (IsNew || (Command.runsNvcc() && !Known->second.runsNvcc()))
       Known->second = std::move(Command);
   }
   return Database;

@@ -13,6 +13,8 @@ namespace smemlint {
 struct CompileCommand {
   std::string Folder;
   std::vector<std::string> Words;
+
+  bool runsNvcc() const;
 };
 
 class CompileDatabase {

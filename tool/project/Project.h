@@ -32,6 +32,8 @@ struct SourceUnit {
   std::optional<Dim3> AssumedBlock;
   std::vector<Assumption> Assumptions;
   bool WantsAdvice = false, WantsPossible = false;
+  /// Its flags come from a command that does not run nvcc.
+  bool HasOtherCompiler = false;
 };
 
 struct Project {

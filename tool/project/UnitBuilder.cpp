@@ -107,6 +107,8 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
     Compiler.Flags.clear();
     Compiler.append(Translate(*Own));
   }
+  if (const CompileCommand *Command = Own ? Own : Nearest)
+    Unit.HasOtherCompiler = !Command->runsNvcc();
   const Settings &Values = Config.settingsFor(File);
   Compiler.append(Values.Compiler);
   erase_if(Compiler.Archs, [](uint32_t Arch) { return !findArch(Arch); });

@@ -1,0 +1,71 @@
+#include "tool/lsp/Companions.h"
+#include "tool/project/Sketch.h"
+#include "tool/project/SourceTree.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using llvm::sys::path::parent_path;
+
+namespace smemlint::lsp {
+namespace {
+
+constexpr size_t MostCompanions = 8;
+/// Each source near the file is read to find them, so a large project is not
+/// searched whole.
+constexpr size_t MostSearchedSources = 400, MostSearchedEntries = 20000;
+
+/// The widest folder above \p File that is quick to search; may be empty.
+std::string surroundings(StringRef File) {
+  SourceTree Tree({});
+  StringRef Root = Tree.rootOf(File), Widest;
+  for (StringRef Folder = parent_path(File); Widest != Root;
+       Folder = parent_path(Folder)) {
+    FolderListing Listing = listSources(
+        Folder, [](StringRef) { return false; }, MostSearchedEntries);
+    if (Listing.IsCutShort || Listing.Files.size() > MostSearchedSources)
+      break;
+    Widest = Folder;
+  }
+  return Widest.str();
+}
+
+/// An error here comes up again in the analysis if it concerns the file.
+std::vector<std::string> unitsOf(LintOptions Options, std::string Path,
+                                 const SourceFiles::Overlay &Unsaved) {
+  Options.Inputs.Paths = {std::move(Path)};
+  std::vector<std::string> Paths;
+  if (auto Whole = expectedToOptional(Linter(Options, Unsaved).load()))
+    for (const SourceUnit &Unit : Whole->Units)
+      Paths.push_back(Unit.Request.Path);
+  return Paths;
+}
+
+} // namespace
+
+bool holdsCuda(StringRef File, SourceFiles &Sources) {
+  if (File.ends_with(".cu") || File.ends_with(".cuh"))
+    return true;
+  if (sourceKind(File) == SourceKind::Other)
+    return false;
+  Sketch Text = sketchOf(Sources.text(File).value_or(""));
+  return (Text.hasCuda() || Text.HasShared) && !Text.isForOtherPlatform();
+}
+
+std::vector<std::string> findCompanions(const std::string &File,
+                                        const LintOptions &Options,
+                                        const SourceFiles::Overlay &Unsaved) {
+  if (sourceKind(File) == SourceKind::Other)
+    return {};
+  if (std::string Folder = surroundings(File); !Folder.empty()) {
+    LintOptions Affected = Options;
+    Affected.Inputs.ChangedFiles = std::set{File};
+    std::vector<std::string> Units = unitsOf(Affected, Folder, Unsaved);
+    if (!Units.empty() && Units.size() <= MostCompanions)
+      return Units;
+  }
+  SourceFiles Sources(Unsaved);
+  return holdsCuda(File, Sources) ? unitsOf(Options, File, Unsaved)
+                                  : std::vector<std::string>();
+}
+
+} // namespace smemlint::lsp

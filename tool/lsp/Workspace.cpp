@@ -1,0 +1,126 @@
+#include "tool/lsp/Workspace.h"
+#include "checks/ir/Serialize.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace smemlint::lsp {
+
+const Document *Workspace::find(const std::string &Path) const {
+  auto Found = Documents.find(Path);
+  return Found == Documents.end() ? nullptr : &Found->second;
+}
+
+void Workspace::invalidate(const std::string &Path, Document &Stale) {
+  Stale.Latest.Reached = Stage::None;
+  if (Path == Current)
+    Job.cancel();
+}
+
+void Workspace::invalidateReadersOf(const std::string &Path) {
+  for (auto &[Reader, Each] : Documents) {
+    // Until its findings are in, what a document reads is not known.
+    if (Reader == Path || Each.Latest.Reached < Stage::Findings ||
+        is_contained(Each.Latest.Reads, Path))
+      invalidate(Reader, Each);
+  }
+}
+
+void Workspace::setText(const std::string &Path, StringRef Uri, int64_t Version,
+                        std::string Text) {
+  Open.Texts[Path] = std::move(Text);
+  Open.Uris[Path] = Uri;
+  Documents[Path].Version = Version;
+  Documents[Path].Urgency = ++Edits;
+  // Nothing may hold up the file that the user is typing in.
+  Job.cancel();
+  invalidateReadersOf(Path);
+}
+
+void Workspace::close(const std::string &Path) {
+  invalidateReadersOf(Path);
+  Open.Texts.erase(Path);
+  Open.Uris.erase(Path);
+  Documents.erase(Path);
+}
+
+void Workspace::refresh(const std::string &Path) {
+  auto Found = Documents.find(Path);
+  if (Found == Documents.end())
+    return;
+  Found->second.KnowsCompanions = false;
+  invalidate(Path, Found->second);
+}
+
+void Workspace::changedOnDisk(const std::string &Path) {
+  StringRef Name = sys::path::filename(Path);
+  if (Name == ConfigFileName || Name == "compile_commands.json") {
+    for (const std::string &Each : make_first_range(Documents))
+      refresh(Each);
+  } else if (!Documents.count(Path)) {
+    invalidateReadersOf(Path);
+  }
+}
+
+void Workspace::advance() {
+  if (Job.results())
+    collect();
+  if (!Job.results())
+    startNext();
+}
+
+void Workspace::collect() {
+  Document &Subject = Documents[Current];
+  while (
+      auto Bytes =
+          expectedToOptional(Job.results()->receive()).value_or(std::nullopt)) {
+    if (errorToBool(ir::deserialize<Snapshot>(*Bytes).moveInto(Subject.Latest)))
+      continue;
+    Subject.KnowsCompanions = true;
+    if (Subject.Latest.Reached == Stage::Findings)
+      OnFindings(Current);
+  }
+  if (!Job.results()->isOpen())
+    conclude(Job.finish());
+}
+
+/// An analysis that dies is not tried again until something changes.
+void Workspace::conclude(Error Outcome) {
+  Snapshot &Latest = Documents[Current].Latest;
+  std::string Failure = toString(std::move(Outcome));
+  if (std::exchange(Latest.Reached, Stage::Repairs) >= Stage::Findings)
+    return;
+  Latest = {Stage::Repairs, Latest.Companions, Latest.Reads};
+  Latest.Files = {
+      {Current, Failure.empty() ? "the analysis gave no result" : Failure}};
+  OnFindings(Current);
+}
+
+void Workspace::startNext() {
+  // Findings for every document come before repairs that were cut short.
+  auto Priority = [](const auto &Entry) {
+    const Document &Each = Entry.second;
+    return std::tuple(Each.Latest.Reached < Stage::Findings,
+                      Each.Latest.Reached < Stage::Repairs, Each.Urgency);
+  };
+  while (!Job.results() && !Documents.empty()) {
+    auto &[Path, Next] = *std::ranges::max_element(Documents, {}, Priority);
+    if (Next.Latest.Reached == Stage::Repairs)
+      return;
+    Current = Path;
+    std::optional<std::vector<std::string>> Companions;
+    if (Next.KnowsCompanions)
+      Companions = Next.Latest.Companions;
+    Error Failed = Job.start([&](Channel &Out) {
+      takeSnapshots(Current, Companions, Options, Open.Texts,
+                    [&](const Snapshot &Taken) {
+                      Out.send(ir::serialize(Taken));
+                      Out.flush();
+                    });
+    });
+    if (Failed)
+      conclude(std::move(Failed));
+  }
+}
+
+} // namespace smemlint::lsp

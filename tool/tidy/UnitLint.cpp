@@ -1,0 +1,71 @@
+#include "tool/tidy/UnitLint.h"
+#include "checks/analysis/ArchLimits.h"
+#include "checks/parse/Toolkit.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "tool/output/Formats.h"
+#include "tool/pipeline/Linter.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+LintOptions optionsFor(const std::string &File, const CompilerFlags &Flags,
+                       ArrayRef<Check> Demanded) {
+  LintOptions Options;
+  Options.Inputs.Paths = {File};
+  if (Flags.Toolkit == "none" || !findToolkit(Flags.Toolkit).empty())
+    Options.Inputs.Toolkit = Flags.Toolkit;
+  Options.Overrides.Compiler.Flags = Flags.Flags;
+  for (Check Id : Demanded)
+    Options.Overrides.Switches[Id] = true;
+  if (std::string Folder = defaultCacheFolder(); !Folder.empty())
+    Options.Work.CacheFolder = joinPath(workingDirectory(), Folder);
+  return Options;
+}
+
+bool hasGaps(const Report &Whole) {
+  return !Whole.Warnings.empty() ||
+         any_of(
+             Whole.Files,
+             [](const FileReport &File) { return !File.Problems.empty(); }) ||
+         any_of(Whole.Kernels, [](const KernelCoverage &Kernel) {
+           return Kernel.Extent != Coverage::Full;
+         });
+}
+
+} // namespace
+
+Expected<std::vector<Finding>> lintUnit(const std::string &File,
+                                        CompilerFlags Flags,
+                                        ArrayRef<Check> Demanded) {
+  Linter Run(optionsFor(File, Flags, Demanded));
+  Expected<Project> Whole = Run.load();
+  if (!Whole)
+    return Whole.takeError();
+  // clang-tidy reads a file for one architecture, and a project may name more.
+  erase_if(Flags.Archs, [](uint32_t Arch) { return !findArch(Arch); });
+  for (SourceUnit &Unit : Whole->Units)
+    if (Unit.Request.Archs.empty())
+      Unit.Request.Archs = Flags.Archs;
+
+  Engine Work(Run.options().Work);
+  auto Units = Work.parse(*Whole, {});
+  if (!Units)
+    return Units.takeError();
+  Expected<Report> Result = Work.analyze(*Units);
+  if (!Result)
+    return Result.takeError();
+  if (Error Failed = Run.filter(*Whole, *Result))
+    return Failed;
+  for (const FileReport &Each : Result->Files)
+    if (!Each.Failure.empty())
+      return failure(Each.Failure);
+  if (hasGaps(*Result))
+    renderSummary(*Result, {workingDirectory(), Run.sources()}, errs(),
+                  /*Verbose=*/false);
+  return std::move(Result->Findings);
+}
+
+} // namespace smemlint
