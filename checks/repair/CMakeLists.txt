@@ -1,5 +1,8 @@
 smemlint_library(proposals
-  SOURCES BarrierFixes.cpp CodeIndex.cpp Convergence.cpp LaunchSite.cpp
+  SOURCES AlignmentFixes.cpp BarrierFixes.cpp Bounds.cpp CodeIndex.cpp
+          Convergence.cpp Footprint.cpp Formula.cpp LaunchSite.cpp
           OptInFixes.cpp Proposals.cpp SizeFixes.cpp SourceEditor.cpp
-          Splitting.cpp
-  LINK smemlint_parse)
+          Splitting.cpp Vocabulary.cpp
+  LINK smemlint_ir smemlint_parse)
+
+smemlint_test(bounds SOURCES BoundsTest.cpp LINK smemlint_proposals)

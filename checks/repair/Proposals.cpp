@@ -40,6 +40,10 @@ static Proposer proposerFor(Check Id) {
   case Check::Race:
   case Check::ImplicitWarpSync:
     return proposeBarriers;
+  case Check::MissingSize:
+    return proposeSize;
+  case Check::Misaligned:
+    return proposeAlignment;
   case Check::SizeInElements:
     return proposeScaling;
   case Check::MissingOptIn:

@@ -19,6 +19,8 @@ struct Workshop {
 };
 
 void proposeBarriers(Workshop &Shop);
+void proposeAlignment(Workshop &Shop);
+void proposeSize(Workshop &Shop);
 void proposeScaling(Workshop &Shop);
 void proposeOptIn(Workshop &Shop);
 

@@ -1,9 +1,12 @@
 // The size argument of a launch: written anew, or turned into bytes.
 
-#include "checks/repair/LaunchSite.h"
+#include "checks/repair/Footprint.h"
 #include "clang/AST/Attr.h"
 
 namespace smemlint::repair {
+
+/// A bound much above what the witness touches is too loose to be the size.
+constexpr double MaxExcessFactor = 2, MaxExcessBytes = 256;
 
 /// More bytes may need an opt-in too, so that is the second candidate.
 static void offerSize(Workshop &Shop, const LaunchSite &Site,
@@ -11,6 +14,18 @@ static void offerSize(Workshop &Shop, const LaunchSite &Site,
                       const std::string &Size) {
   Shop.offer(Title, Change);
   Shop.offer(Title + ", and opt in", Change + optIn(Shop.Editor, Site, Size));
+}
+
+/// Otherwise one kernel's size would be given to others too.
+static bool isForOneKernel(const LaunchSite &Site) {
+  const VarDecl *Variable = variableOf(Site.Kernel);
+  if (Variable && !isa<ParmVarDecl>(Variable) && isUnchanging(Variable) &&
+      Variable->hasInit())
+    return !contains(Variable->getInit(), variableOf);
+  return !Site.Kernel || !contains(Site.Kernel, [](const Stmt *S) {
+    const VarDecl *Part = variableOf(S);
+    return Part && !Part->getType()->isArithmeticType();
+  });
 }
 
 /// The local variable that holds the size, if nothing else reads it.
@@ -28,6 +43,12 @@ static const VarDecl *privateVariable(const LaunchSite &Site) {
   return Uses == 1 ? Variable : nullptr;
 }
 
+static bool namesDynamicMemory(const Stmt *S) {
+  const VarDecl *Variable = variableOf(S);
+  return Variable && Variable->hasAttr<CUDASharedAttr>() &&
+         Variable->hasExternalStorage();
+}
+
 /// The types, as the kernel writes them, of the elements that it indexes; those
 /// at the finding's access come first.
 static std::vector<QualType> elementTypes(Workshop &Shop,
@@ -41,10 +62,13 @@ static std::vector<QualType> elementTypes(Workshop &Shop,
           Types.push_back(cast<Expr>(S)->getType());
       });
   walk(Kernel->getBody(), [&](const Stmt *S) {
-    const VarDecl *Variable = variableOf(S);
-    if (Variable && Variable->hasAttr<CUDASharedAttr>() &&
-        Variable->hasExternalStorage())
-      Types.emplace_back(Variable->getType()->getBaseElementTypeUnsafe(), 0);
+    if (namesDynamicMemory(S))
+      Types.emplace_back(variableOf(S)->getType()->getBaseElementTypeUnsafe(),
+                         0);
+    else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+             Cast && Cast->getType()->isPointerType() &&
+             namesDynamicMemory(Cast->getSubExpr()))
+      Types.push_back(Cast->getType()->getPointeeType());
   });
   return Types;
 }
@@ -68,16 +92,51 @@ static std::string elementSize(Workshop &Shop, const LaunchSite &Site) {
   return "";
 }
 
+/// Whether the variable's initialiser could be the size that the launch's own
+/// expressions give.
+static bool canHoldSize(const VarDecl *Variable, const LaunchSite &Site) {
+  auto Holds = [&](const Expr *E) {
+    return !E || E->getType()->isPointerType() ||
+           holdsAt(E, Variable->getLocation(), Variable->getASTContext());
+  };
+  return Holds(Site.Block) && llvm::all_of(Site.Arguments, Holds);
+}
+
+void proposeSize(Workshop &Shop) {
+  const Witness &Evidence = Shop.Found.Evidence;
+  const FunctionDecl *Kernel = Shop.Code.kernelOf(Evidence);
+  std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+  if (!Kernel)
+    return;
+  for (const LaunchSite &Site : llvm::reverse(Sites)) {
+    // A size that is handed in is for the caller to decide.
+    if (Site.IsSizeHandedIn)
+      continue;
+    Vocabulary Words(Shop, Site, Kernel);
+    std::optional<Formula> Bytes = footprintOf(Kernel, Words);
+    auto Needed = double(Evidence.NeededBytes);
+    if (!Bytes || Bytes->valueAtWitness() < Needed ||
+        Bytes->valueAtWitness() > MaxExcessFactor * Needed + MaxExcessBytes)
+      continue;
+    std::string Size = Bytes->spell();
+    if (Size.empty() || !isForOneKernel(Site))
+      continue;
+    std::string Title = "give the launch '" + Size + "' bytes";
+    if (const VarDecl *Variable = privateVariable(Site);
+        Variable && canHoldSize(Variable, Site))
+      Shop.offer(Title, Shop.Editor.replace(
+                            Variable->getInit()->getSourceRange(), Size));
+    offerSize(Shop, Site, Title, setSize(Shop.Editor, Site, Size), Size);
+  }
+}
+
 void proposeScaling(Workshop &Shop) {
   const SourceEditor &Editor = Shop.Editor;
   std::vector<LaunchSite> Sites = launchSitesOf(Shop);
   for (const LaunchSite &Site : llvm::reverse(Sites)) {
     std::string Factor = Site.Size ? elementSize(Shop, Site) : "";
     std::string Count = Site.Size ? Editor.factor(Site.Size) : "";
-    // In a wrapper for any kernel, the other callers give bytes.
-    bool IsForAnyKernel = isa_and_nonnull<ParmVarDecl>(variableOf(Site.Kernel));
-    if (Factor.empty() || Count.empty() ||
-        (IsForAnyKernel && Site.IsSizeHandedIn))
+    if (Factor.empty() || Count.empty() || !isForOneKernel(Site))
       continue;
     std::string Title = "multiply the size by " + Factor;
     std::string Bytes = (Count + " * ").append(Factor);

@@ -7,6 +7,7 @@
 #include "tool/cli/Terminal.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
+#include "tool/repair/Fixer.h"
 #include "llvm/Config/llvm-config.h"
 
 using namespace llvm;
@@ -19,6 +20,7 @@ struct OutputOptions {
   std::string File, NewBaseline;
   std::optional<bool> Colour;
   bool Verbose = false, DumpIR = false, WantsVersion = false;
+  bool Fixes = false, Diffs = false;
 };
 
 std::vector<Option> ownOptions(OutputOptions &Output) {
@@ -38,6 +40,10 @@ std::vector<Option> ownOptions(OutputOptions &Output) {
       textOption("-o", "FILE", "Write the report to FILE", Output.File),
       textOption("--write-baseline", "FILE",
                  "Record the current findings in FILE", Output.NewBaseline),
+      switchOption("--fix", "Apply the repairs, and report what is left",
+                   Output.Fixes),
+      switchOption("--diff", "Print the repairs as a patch instead of findings",
+                   Output.Diffs),
       {"--color", "WHEN", "auto (default), always or never", SetColour},
       switchOption("--verbose", "List all that was not analysed, and why",
                    Output.Verbose),
@@ -89,10 +95,39 @@ Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
   return Code;
 }
 
+/// With --fix, \p Found becomes what is left.
+Error repair(Linter &Run, Report &Found, const OutputOptions &Output) {
+  Expected<FixedProject> Fixed = fixInMemory(Run.options(), Found);
+  if (!Fixed)
+    return Fixed.takeError();
+  if (Output.Diffs) {
+    std::string Here = workingDirectory(), Root = diffRoot(*Fixed, Here);
+    if (Error Failed = emit(
+            Output, [&](raw_ostream &Out) { Out << diffOf(*Fixed, Root); }))
+      return Failed;
+    if (Root != Here)
+      errs() << "The patch applies in " << printable(Root) << ".\n";
+  }
+  if (Output.Fixes) {
+    if (Error Failed = writeFixes(*Fixed))
+      return Failed;
+    Found = std::move(Fixed->Remaining);
+    Run.sources() = SourceFiles();
+  }
+  size_t Files = Fixed->New.size();
+  errs() << (Output.Fixes ? "Applied " : "The patch has ") << Fixed->Repairs
+         << (Fixed->Repairs == 1 ? " repair" : " repairs") << " in " << Files
+         << (Files == 1 ? " file.\n" : " files.\n");
+  return Error::success();
+}
+
 Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
   Expected<Report> Result = Run.run();
   if (!Result)
     return Result.takeError();
+  if (Output.Fixes || Output.Diffs)
+    if (Error Failed = repair(Run, *Result, Output))
+      return Failed;
   RenderContext Context = {workingDirectory(), Run.sources()};
   if (!Output.NewBaseline.empty()) {
     if (Error Failed =
@@ -101,10 +136,11 @@ Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
       return Failed;
     Result->Hidden.Baseline = std::exchange(Result->Findings, {}).size();
   }
-  if (Error Failed = emit(Output, [&](raw_ostream &Out) {
-        Output.Render(*Result, Context, Out);
-      }))
-    return Failed;
+  if (!Output.Diffs)
+    if (Error Failed = emit(Output, [&](raw_ostream &Out) {
+          Output.Render(*Result, Context, Out);
+        }))
+      return Failed;
   renderSummary(*Result, Context, errs(), Output.Verbose);
   return Run.exitCode(*Result);
 }
@@ -128,7 +164,10 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
                      "used with --changed-since");
     // The new baseline replaces the old one, whose findings it must keep.
     Options->BaselineFile.clear();
+    Options->SeeksRepairs = Output.Fixes || Output.Diffs;
   }
+  if (Output.Diffs && Output.Render != renderText)
+    return failure("--diff prints a patch, so it cannot be used with --format");
   Linter Run(std::move(*Options));
   return Output.DumpIR ? dumpIR(Run, Output) : lint(Run, Output);
 }

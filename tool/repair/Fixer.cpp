@@ -1,0 +1,102 @@
+#include "tool/repair/Fixer.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "tool/repair/Diff.h"
+#include "tool/repair/Patch.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace smemlint {
+
+/// Repairs are validated alone, so a round takes one for each kernel: it may
+/// cure the kernel's other findings too. Returns how many it took.
+static size_t takeRepairs(const Report &Found, Patch &Round, size_t Most) {
+  std::set<SourceSpan> Kernels;
+  // A block's barrier makes a warp's needless, so those wait.
+  std::vector<Finding> Findings = Found.Findings;
+  std::stable_partition(Findings.begin(), Findings.end(), [](const Finding &F) {
+    return F.Id != Check::ImplicitWarpSync;
+  });
+  for (const Finding &Each : Findings)
+    if (Each.Repair && Kernels.size() < Most &&
+        !Kernels.contains(Each.Evidence.KernelDefinition) &&
+        Round.add(*Each.Repair))
+      Kernels.insert(Each.Evidence.KernelDefinition);
+  return Kernels.size();
+}
+
+static size_t problemsIn(const Report &Found) {
+  size_t Count = 0;
+  for (const FileReport &File : Found.Files)
+    Count += File.Problems.size() + !File.Failure.empty();
+  return Count;
+}
+
+Expected<FixedProject> fixInMemory(const LintOptions &Options,
+                                   const Report &Found) {
+  FixedProject Fixed = {.Remaining = Found};
+  // Each round leaves fewer findings, or lowers this, so the loop ends.
+  size_t Most = SIZE_MAX;
+  while (Most > 0) {
+    SourceFiles Edited(Fixed.New);
+    Patch Round(Edited);
+    size_t Taken = takeRepairs(Fixed.Remaining, Round, Most);
+    if (Taken == 0)
+      break;
+    SourceFiles::Overlay Texts = Round.texts();
+    Texts.insert(Fixed.New.begin(), Fixed.New.end());
+    Expected<Report> After = Linter(Options, Texts).run();
+    if (!After)
+      return After.takeError();
+    if (After->Findings.size() + Taken > Fixed.Remaining.Findings.size() ||
+        problemsIn(*After) > problemsIn(Fixed.Remaining)) {
+      // Some of the repairs do not go together.
+      Most = Taken / 2;
+      continue;
+    }
+    for (const std::string &File : make_first_range(Texts))
+      Fixed.Old.try_emplace(File, Edited.text(File).value_or(""));
+    Fixed.New = std::move(Texts);
+    Fixed.Remaining = std::move(*After);
+    Fixed.Repairs += Taken;
+  }
+  return Fixed;
+}
+
+Error writeFixes(const FixedProject &Fixed) {
+  for (const std::string &File : make_first_range(Fixed.New)) {
+    Expected<std::string> Now = readFile(File);
+    if (!Now)
+      return Now.takeError();
+    if (*Now != Fixed.Old.at(File))
+      return failure(File + " changed while it was analysed; nothing is fixed");
+  }
+  for (const auto &[File, Text] : Fixed.New)
+    if (Error Failed = writeFile(File, Text))
+      return Failed;
+  return Error::success();
+}
+
+/// git patches a link's target only under the target's own name.
+static std::string targetOf(const std::string &File) {
+  SmallString<256> Target;
+  return sys::fs::real_path(File, Target) ? File : std::string(Target);
+}
+
+std::string diffRoot(const FixedProject &Fixed, StringRef Folder) {
+  std::string Root = Folder.str();
+  for (const std::string &File : make_first_range(Fixed.New))
+    Root = commonFolder(Root, targetOf(File)).str();
+  return Root;
+}
+
+std::string diffOf(const FixedProject &Fixed, StringRef Root) {
+  std::string Text;
+  for (const auto &[File, New] : Fixed.New)
+    Text += unifiedDiff(relativePath(Root, targetOf(File)), Fixed.Old.at(File),
+                        New);
+  return Text;
+}
+
+} // namespace smemlint

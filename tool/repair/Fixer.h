@@ -1,0 +1,31 @@
+// Applies repairs to a project until none is left: what --fix and --diff do.
+
+#ifndef SMEMLINT_TOOL_REPAIR_FIXER_H
+#define SMEMLINT_TOOL_REPAIR_FIXER_H
+
+#include "tool/pipeline/Linter.h"
+
+namespace smemlint {
+
+struct FixedProject {
+  /// The edited files as they were read, and as they are to be.
+  SourceFiles::Overlay Old, New;
+  size_t Repairs = 0;
+  /// What is found in the new text.
+  Report Remaining;
+};
+
+/// Starts from \p Found, which a run with \p Options gave, and touches no file.
+llvm::Expected<FixedProject> fixInMemory(const LintOptions &Options,
+                                         const Report &Found);
+
+/// Writes nothing if a file has changed since it was read.
+llvm::Error writeFixes(const FixedProject &Fixed);
+
+/// The nearest folder, from \p Folder upward, that holds every edited file.
+std::string diffRoot(const FixedProject &Fixed, llvm::StringRef Folder);
+std::string diffOf(const FixedProject &Fixed, llvm::StringRef Root);
+
+} // namespace smemlint
+
+#endif
