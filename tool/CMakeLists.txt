@@ -10,6 +10,7 @@ add_subdirectory(repair)
 add_subdirectory(lsp)
 add_subdirectory(clangd)
 add_subdirectory(tidy)
+add_subdirectory(report)
 add_subdirectory(cli)
 
 add_executable(smemlint Main.cpp)

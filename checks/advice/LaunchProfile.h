@@ -57,7 +57,7 @@ struct LaunchProfile {
   std::vector<AccessCost> Accesses;
   /// The loads and stores that are not, because an index comes from data.
   uint32_t UnjudgedAccesses = 0;
-  /// The shared bytes that the block touches, each counted once.
+  /// The shared bytes that lie within some piece's touched range.
   uint64_t TouchedBytes = 0;
   /// No more can be touched: every shared address was known.
   bool IsTouchedExact = false;

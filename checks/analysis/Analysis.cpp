@@ -99,7 +99,8 @@ private:
     FunctionList Kernels;
     for (const LinkedFunction &Fn : Linked.functions())
       if (Fn.IR->IsKernel && Fn.IR->HasBody && !Fn.IR->InLibrary &&
-          Fn.Original == &Fn && isWorthRunning(Fn) && !All.wasRun(Fn))
+          Fn.Original == &Fn && (isWorthRunning(Fn) || Options.Advises) &&
+          !All.wasRun(Fn))
         Kernels.push_back(&Fn);
     return Kernels;
   }
@@ -167,7 +168,8 @@ private:
       for (const HostLaunch &Launch : Host.Launches) {
         const LinkedFunction &Kernel = *Launch.Kernel;
         if (IsWanted(Kernel) && !Kernel.IR->InLibrary &&
-            (isWorthRunning(Kernel) || Host.Terms.valueOf(Launch.Bytes) != 0))
+            (isWorthRunning(Kernel) || Options.Advises ||
+             Host.Terms.valueOf(Launch.Bytes) != 0))
           Launches[Kernel.place().span()].push_back({&Host, &Launch});
       }
     }

@@ -1,6 +1,6 @@
 smemlint_library(analysis
   SOURCES Analysis.cpp LaunchAnalysis.cpp Results.cpp Verdicts.cpp
-  LINK smemlint_rules)
+  LINK smemlint_advice smemlint_rules)
 
 smemlint_test(analysis
   SOURCES AnalysisTest.cpp LabelledCasesTest.cpp

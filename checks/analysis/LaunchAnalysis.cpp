@@ -89,7 +89,12 @@ void LaunchAnalysis::attempt(const Subject &S,
                    layOutShared(*Launch.Kernel).StaticBytes};
   checkLimits(Seen, Made.Faults);
 
-  LaunchSummary Summary = {Seen.witness(), Given->Inputs.empty(),
+  // An input with no name is not among those that the scenario lists.
+  auto IsConstant = [&](Term T) { return T && S.Host.Terms.valueOf(T); };
+  bool IsFixed = Given->Inputs.empty() && IsConstant(Launch.Bytes) &&
+                 llvm::all_of(Launch.Block, IsConstant) &&
+                 llvm::all_of(Launch.Grid, IsConstant);
+  LaunchSummary Summary = {Seen.witness(), IsFixed,
                            Given->OptInBytes
                                ? *Given->OptInBytes + Seen.StaticBytes
                                : DefaultSharedBytes};
@@ -122,6 +127,12 @@ void LaunchAnalysis::attempt(const Subject &S,
     for (Candidate &Fault : Made.Faults)
       Fault.IsSure &=
           Fault.Key == LimitKey || Fault.Report.Id == Check::MissingSize;
+  if (Options.Advises && S.Trials.empty() && !Launch.IsRefusal &&
+      Given->Aim != Purpose::Huge) {
+    Summary.Profile = Advice.examine(Seen, Out.Findings);
+    Out.Kernels[Launch.Kernel->Original].WasRun |=
+        !isWorthRunning(*Launch.Kernel);
+  }
   if (S.Trials.empty() && !Made.IsImagined && !Launch.IsRefusal)
     Out.Launches.push_back(std::move(Summary));
   S.Trials.push_back(std::move(Made));

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_CHECKS_ANALYSIS_LAUNCHANALYSIS_H
 #define SMEMLINT_CHECKS_ANALYSIS_LAUNCHANALYSIS_H
 
+#include "checks/advice/Advisor.h"
 #include "checks/analysis/Results.h"
 #include "checks/analysis/Verdicts.h"
 #include "checks/scenario/ScenarioMaker.h"
@@ -18,7 +19,7 @@ struct FoundLaunch {
 class LaunchAnalysis {
 public:
   LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options)
-      : Linked(Linked), Options(Options) {}
+      : Linked(Linked), Options(Options), Advice(Linked) {}
 
   void analyzeLaunches(std::vector<FoundLaunch> Launches);
   void analyzeUnlaunched(const LinkedFunction &Kernel);
@@ -48,6 +49,7 @@ private:
   const Program &Linked;
   const AnalysisOptions &Options;
   Results Out;
+  Advisor Advice;
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
   /// The work spent on the present launch, and on the definition.
   uint64_t LaunchWork = 0, DefinitionWork = 0;

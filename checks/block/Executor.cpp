@@ -209,8 +209,10 @@ LaneValue Executor::evalOp(const Node &N) {
     int64_t Bytes = value(N, 1).commonValue(lanes()).value_or(0);
     if (Now.IsLive && N.Aux)
       beginGroupCopy(N, Address, Bytes);
-    if (Now.IsLive)
+    if (Now.IsLive) {
+      observe(N, Address, AccessKind::Write, Bytes, 0);
       forget(Address, Bytes, Source::Data);
+    }
     return {};
   }
   case Op::Atomic:

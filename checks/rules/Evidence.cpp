@@ -193,8 +193,9 @@ void Evidence::noteLaunch(Finding &F, std::string Message) const {
     Message =
         formatv("{0} is launched here with {1}", kernelName(), blockShape());
   if (Run && Run->Index != Dim3{0, 0, 0})
-    Inputs +=
-        "; the fault is in block " + coordinates(Run->Index, Given.Call.Grid);
+    Inputs += (F.Level == Severity::Note ? "; this is in block "
+                                         : "; the fault is in block ") +
+              coordinates(Run->Index, Given.Call.Grid);
   addNote(F, Role::Launch, Launch.Where.place(), Message + Inputs);
 }
 

@@ -14,6 +14,7 @@ struct Command {
 
 constexpr Command Commands[] = {
     {"explain", "[CHECK]", runExplain},
+    {"report", "[--html] [OPTIONS] [PATH...]", runReport},
     {"lsp", "[OPTIONS]", runServe},
     {"clang-commands", "[OPTIONS] [PATH...]", runClangCommands}};
 

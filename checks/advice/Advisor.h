@@ -1,0 +1,31 @@
+// Profiles launches, and advises on how they use memory.
+
+#ifndef SMEMLINT_CHECKS_ADVICE_ADVISOR_H
+#define SMEMLINT_CHECKS_ADVICE_ADVISOR_H
+
+#include "checks/advice/LaunchProfile.h"
+#include "checks/rules/Evidence.h"
+#include <map>
+
+namespace smemlint {
+
+/// Serves one kernel definition. It runs its own blocks on its own budget, so
+/// that asking for advice takes nothing from the search for faults.
+class Advisor {
+public:
+  explicit Advisor(const Program &Linked) : Linked(Linked) {}
+
+  /// Returns nothing if the kernel rejects the scenario, or has used up its
+  /// budget.
+  std::optional<LaunchProfile> examine(Evidence Seen,
+                                       std::vector<Finding> &Found);
+
+private:
+  const Program &Linked;
+  std::map<KernelCall, std::optional<LaunchProfile>> Profiles;
+  uint64_t Work = 0;
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,63 @@
+#include "tool/base/Paths.h"
+#include "tool/cli/Commands.h"
+#include "tool/cli/LintArguments.h"
+#include "tool/cli/Terminal.h"
+#include "tool/report/LaunchReport.h"
+
+using namespace llvm;
+
+namespace smemlint {
+
+constexpr StringLiteral ReportUsage =
+    R"(Usage: smemlint report [OPTIONS] [PATH...] [-- COMPILER FLAGS]
+
+Lists the findings, memory advice included, then each launch with its shared
+memory and the blocks that fit on a multiprocessor.
+
+Exit code: 2 for bad usage or a file that could not be analysed. Findings give 1
+only with --fail-on.
+)";
+
+Expected<ExitCode> runReport(Arguments Words) {
+  bool AsHtml = false, WithAccesses = false;
+  std::string File;
+  const Option Own[] = {
+      switchOption("--html", "Write one self-contained web page", AsHtml),
+      switchOption("--accesses", "Also list what each load and store costs",
+                   WithAccesses),
+      textOption("-o", "FILE", "Write the report to FILE", File)};
+  std::optional<LintOptions> Options;
+  if (Error Failed =
+          parseLintArguments(Words, Own, ReportUsage).moveInto(Options))
+    return Failed;
+  if (!Options)
+    return ExitCode::Clean;
+  Options->Overrides.Reporting = true;
+  Options->Overrides.FailOn =
+      Options->Overrides.FailOn.value_or(FailLevel::Never);
+
+  Linter Run(std::move(*Options));
+  Expected<Report> Result = Run.run();
+  if (!Result)
+    return Result.takeError();
+  RenderContext Context = {workingDirectory(), Run.sources()};
+  bool ToFile = !File.empty() && File != "-";
+  std::string Text;
+  raw_string_ostream Buffer(Text);
+  raw_ostream &Out = ToFile ? static_cast<raw_ostream &>(Buffer) : outs();
+  if (AsHtml) {
+    renderHtml(*Result, Context, Out);
+  } else {
+    Out.enable_colors(!ToFile && outputWantsColour());
+    renderText(*Result, Context, Out);
+    Out << (Result->Findings.empty() ? "" : "\n");
+    renderLaunches(*Result, Context, Out, WithAccesses);
+  }
+  Out.flush();
+  if (Error Failed = ToFile ? writeFile(File, Text) : Error::success())
+    return Failed;
+  renderSummary(*Result, Context, errs(), /*Verbose=*/false);
+  return Run.exitCode(*Result);
+}
+
+} // namespace smemlint

@@ -1,0 +1,110 @@
+#include "tool/base/Files.h"
+#include "tool/cli/TestProject.h"
+
+using namespace llvm;
+using namespace testing;
+
+namespace smemlint {
+namespace {
+
+class ReportCommand : public Test, public TestProject {
+protected:
+  ProcessResult report(ArrayRef<StringRef> Arguments = {}) const {
+    std::vector<StringRef> Words = {SMEMLINT_PROGRAM, "report",
+                                    "--cuda-path=none"};
+    append_range(Words, Arguments);
+    return run(Words);
+  }
+
+  /// A kernel of 256 threads with \p Bytes of dynamic memory called `pool`.
+  void writeKernel(const std::string &Body, const std::string &Bytes) {
+    write("k.cu", "__global__ void k(float *data) {\n"
+                  "extern __shared__ float pool[];\n"
+                  "int t = threadIdx.x;\n" +
+                      Body + "\n}\nvoid run(float *data, int n) {\n" +
+                      "k<<<1, 256, " + Bytes + ">>>(data);\n}\n");
+  }
+};
+
+TEST_F(ReportCommand, ListsALaunch) {
+  writeKernel("__shared__ float own[256]; pool[t] = own[t] = data[t];",
+              "40000");
+  EXPECT_THAT(report({"--arch=sm_86"}),
+              exits(0,
+                    ContainsRegex("k.cu:7:1 +256 +1024 +40000 +2048 +49152 +2 "
+                                  "\\(shared\\) +sm_86 +k\n"),
+                    _));
+}
+
+TEST_F(ReportCommand, MarksExamplesAndUnknownAddresses) {
+  writeKernel("pool[int(data[t])] = 1;", "n * sizeof(float)");
+  EXPECT_THAT(report({"--accesses"}).Output,
+              AllOf(HasSubstr("k.cu:7:1 *"), HasSubstr(" 0+ "),
+                    HasSubstr("Not judged"),
+                    ContainsRegex("global load +4 +4.00 +4.00 +sectors")));
+}
+
+TEST_F(ReportCommand, AdviceIsOnHereAndOffElsewhere) {
+  writeKernel("data[8 * t] = 0;", "0");
+  auto Advice = HasSubstr("[cuda-uncoalesced-access]");
+  EXPECT_THAT(lint(), exits(0, "", _));
+  EXPECT_THAT(lint({"--checks=cuda-unco*"}), exits(1, Advice, _));
+  EXPECT_THAT(report(), exits(0, Advice, _));
+  EXPECT_THAT(report({"--fail-on=note"}), exits(1, Advice, _));
+  EXPECT_THAT(report({"--checks=-cuda-unco*"}), exits(0, Not(Advice), _));
+}
+
+TEST_F(ReportCommand, DrawsARace) {
+  writeKernel("pool[t] = data[t];\ndata[t] = pool[255 - t];", "1024");
+  EXPECT_THAT(report({"--html"}).Output,
+              AllOf(HasSubstr("<b>thread 255</b>writes at line 4"),
+                    HasSubstr("<b>thread 0</b>reads at line 5"),
+                    HasSubstr("bytes 1020 to 1023 of <b>pool</b>"),
+                    HasSubstr("missing barrier"),
+                    HasSubstr("<mark>pool[255 - t]</mark>")));
+}
+
+TEST_F(ReportCommand, MarksFaultsOnTheMap) {
+  auto Marks = [](const std::string &Name, const std::string &Bytes) {
+    return ContainsRegex("<span>" + Name + "</span>[^\n]*<span>" + Bytes + "<");
+  };
+  writeKernel("pool[t + 4] = 0;", "1024");
+  EXPECT_THAT(report({"--html"}).Output, Marks("overrun", "1024 to 1039"));
+  writeKernel("double *wide = (double *)(pool + 1); wide[t] = 0;", "4096");
+  EXPECT_THAT(report({"--html"}).Output, AllOf(Marks("wide", "4 to 2051"),
+                                               Marks("misaligned", "4 to 11")));
+  writeKernel("float *a = pool, *b = pool + 128; a[t] = 1; __syncthreads();\n"
+              "b[t] = 2; __syncthreads(); data[t] = a[t] + b[t];",
+              "2048");
+  EXPECT_THAT(report({"--html"}).Output, Marks("overlap", "512 to 1023"));
+}
+
+TEST_F(ReportCommand, SourceAndNamesStayText) {
+  write("<img>.cu", "template <int N> __global__ void k(float *data) {\n"
+                    "data[8 * threadIdx.x] = 0; // <script>&\"\x1b\xff\n}\n"
+                    "void run(float *data) { k<1><<<1, 32>>>(data); }\n");
+  ASSERT_THAT(report({"--html", "-o", "page.html"}), exits(0, "", _));
+  EXPECT_THAT(
+      valueOf(readFile(Twine(root()).concat("/page.html").str())),
+      AllOf(HasSubstr("&lt;script&gt;&amp;&quot;&lt;U+001B&gt;&lt;FF&gt;"),
+            HasSubstr("k&lt;1&gt;"), Not(HasSubstr("<script")),
+            Not(HasSubstr("<img"))));
+}
+
+TEST_F(ReportCommand, ThePageNamesWhatWasNotAnalysed) {
+  write("k.cu", "__device__ void hidden(float *);\n"
+                "__global__ void k() { __shared__ float s[8]; hidden(s); }\n");
+  EXPECT_THAT(
+      report({"--html"}).Output,
+      AllOf(HasSubstr("No launches were found"), HasSubstr("is not in sight")));
+}
+
+TEST_F(ReportCommand, BadUsageIsAnError) {
+  EXPECT_THAT(report({"absent.cu"}), exits(2, "", HasSubstr("absent.cu")));
+  writeKernel("", "0");
+  EXPECT_THAT(report({"-o", "absent/page.html"}),
+              exits(2, "", HasSubstr("absent/page.html")));
+}
+
+} // namespace
+} // namespace smemlint
