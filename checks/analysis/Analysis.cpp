@@ -86,7 +86,9 @@ private:
     auto Folder = [](const LinkedUnit &Unit) {
       return llvm::sys::path::parent_path(Unit.IR->Path);
     };
-    return !Entry.IR->IsMain &&
+    if (Entry.IR->IsMain)
+      return false;
+    return Options.HasUnreadMain ||
            llvm::any_of(Linked.units(), [&](const LinkedUnit &Unit) {
              return Unit.HasMain && Folder(Unit) == Folder(*Entry.Unit) &&
                     llvm::any_of(Unit.Functions, [&](const LinkedFunction *Fn) {

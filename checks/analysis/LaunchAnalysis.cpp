@@ -9,6 +9,8 @@ constexpr uint64_t MaxLaunchWork = 40'000'000,
                    ThriftyDefinitionWork = 300'000'000;
 /// Past this, further instantiations and launches are counted as not analysed.
 constexpr uint64_t MaxDefinitionWork = 2'000'000'000;
+/// Below this, a launch also gets sizes that reach code which others may not.
+constexpr uint64_t CheapLaunchWork = 15'000'000;
 constexpr uint64_t WorkPerTermCopied = 200;
 constexpr size_t MaxRunsKept = 256;
 
@@ -150,6 +152,10 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
   for (Purpose Aim : {Purpose::Typical, Purpose::PartialBlock, Purpose::Open})
     if (S.Trials.empty() || (IsFirstVariant && !isThrifty()))
       attempt(S, S.Maker.make(S.Way, Aim));
+  if (IsFirstVariant && DefinitionWork < ThriftyDefinitionWork)
+    attempt(S, S.Maker.make(S.Way, Purpose::Small));
+  if (LaunchWork < CheapLaunchWork && !isThrifty())
+    attempt(S, S.Maker.make(S.Way, Purpose::Rising));
   if (S.Launch.HasAllGuards && !S.Way.IsDoubtful && !isThrifty())
     for (const Scenario &Largest : S.Maker.boundaries(S.Way))
       attempt(S, Largest);

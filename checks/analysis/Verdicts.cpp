@@ -1,4 +1,5 @@
 #include "checks/analysis/Verdicts.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace smemlint {
 
@@ -68,51 +69,78 @@ static bool isCountForSure(const Candidate &Fault,
          });
 }
 
-std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
-  // An input that overruns memory where another does not is likely one that
-  // the author never meant, and what else it shows or clears means little.
-  std::vector<bool> IsImplausible;
-  for (const Trial &T : Trials)
-    IsImplausible.push_back(llvm::any_of(T.Faults, [&](const Candidate &Fault) {
-      Check Id = Fault.Report.Id;
-      bool Disqualifies = (isAboutSize(Id) && Fault.Key != LimitKey) ||
-                          (T.IsImagined && Id == Check::Uninitialized);
-      return Disqualifies && Fault.IsSure &&
-             llvm::any_of(Trials, [&](const Trial &Voter) {
-               return clears(Voter, Fault, T);
-             });
-    }));
+/// An input that overruns memory where another does not is likely one that the
+/// author never meant, and what else it shows or clears means little.
+static bool isImplausible(const Trial &T, llvm::ArrayRef<Trial> Trials) {
+  return llvm::any_of(T.Faults, [&](const Candidate &Fault) {
+    Check Id = Fault.Report.Id;
+    bool Disqualifies = (isAboutSize(Id) && Fault.Key != LimitKey) ||
+                        (T.IsImagined && Id == Check::Uninitialized);
+    return Disqualifies && Fault.IsSure &&
+           llvm::any_of(Trials, [&](const Trial &Voter) {
+             return clears(Voter, Fault, T);
+           });
+  });
+}
 
+namespace {
+
+class Jury {
+public:
+  explicit Jury(llvm::ArrayRef<Trial> Trials) : Trials(Trials) {
+    for (const Trial &T : Trials)
+      if (!isImplausible(T, Trials))
+        Plausible.insert(&T);
+  }
+
+  bool isDefinite(const Candidate &Fault, const Trial &Home) const {
+    if (!Fault.IsSure ||
+        (!isAboutSize(Fault.Report.Id) && !Plausible.contains(&Home)))
+      return false;
+    return isProvidedFor(Fault, Home) || isCountForSure(Fault, Trials) ||
+           isCarried(Fault, Home);
+  }
+
+private:
+  bool isCarried(const Candidate &Fault, const Trial &Home) const {
+    Check Id = Fault.Report.Id;
+    unsigned Showing = 0, Clearing = 0;
+    for (const Trial &Voter : Trials) {
+      if (!isAboutSize(Id) && Id != Check::Uninitialized &&
+          !Plausible.contains(&Voter))
+        continue;
+      Showing += Voter.Aim < Purpose::Ones && shows(Voter, Fault.Key);
+      Clearing += clears(Voter, Fault, Home);
+    }
+    bool IsTelling =
+        Home.Aim <= Purpose::Open ||
+        (Home.Aim >= Purpose::Equal && Home.Aim < Purpose::Ones && Showing > 1);
+    // Some sizes happen to leave each thread reading only its own element.
+    bool HasMajority = Fault.IsHandOver && !Home.IsImagined &&
+                       Showing > std::max(Clearing, 2U);
+    return IsTelling && (!Clearing || HasMajority);
+  }
+
+  llvm::ArrayRef<Trial> Trials;
+  llvm::SmallPtrSet<const Trial *, 16> Plausible;
+};
+
+} // namespace
+
+std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
+  Jury Voters(Trials);
   std::vector<Finding> Findings;
-  for (auto [I, Home] : llvm::enumerate(Trials)) {
+  for (const Trial &Home : Trials) {
     for (const Candidate &Fault : Home.Faults) {
       if (Fault.IsEcho)
         continue;
-      bool WeighsPlausibility = !isAboutSize(Fault.Report.Id) &&
-                                Fault.Report.Id != Check::Uninitialized;
-      unsigned Showing = 0;
-      bool IsCleared = false;
-      for (auto [J, Voter] : llvm::enumerate(Trials)) {
-        if (WeighsPlausibility && IsImplausible[J])
-          continue;
-        Showing += Voter.Aim < Purpose::Ones && shows(Voter, Fault.Key);
-        IsCleared |= clears(Voter, Fault, Home);
+      if (Voters.isDefinite(Fault, Home)) {
+        Findings.push_back(Fault.Report);
+        continue;
       }
-      bool IsTelling = Home.Aim <= Purpose::Open ||
-                       (Home.Aim >= Purpose::Equal &&
-                        Home.Aim < Purpose::Ones && Showing > 1);
-      bool IsEverywhere = IsTelling && !IsCleared &&
-                          (isAboutSize(Fault.Report.Id) || !IsImplausible[I]);
-      bool IsDefinite =
-          Fault.IsSure &&
-          (IsEverywhere || isCountForSure(Fault, Trials) ||
-           (isProvidedFor(Fault, Home) &&
-            (Home.Aim == Purpose::Boundary || !IsImplausible[I])));
-      if (!IsDefinite && Home.Aim >= Purpose::Equal)
+      if (Home.Aim >= Purpose::Equal)
         continue;
       Finding &F = Findings.emplace_back(Fault.Report);
-      if (IsDefinite)
-        continue;
       F.IsPossible = true;
       F.Level = Severity::Note;
       if (!Home.Threshold.empty())

@@ -41,7 +41,12 @@ struct Piece {
   int64_t OffsetBytes = 0;
   /// All threads have the same pointer.
   bool IsUniform = true;
+  /// The low bits of the variable's address.
+  int64_t VariableStart = 0;
 
+  int64_t offsetOf(int64_t Address) const {
+    return int32_t(uint64_t(Address) - VariableStart);
+  }
   bool isDynamic() const {
     return Variable->IR->Where == ir::Space::DynamicShared;
   }

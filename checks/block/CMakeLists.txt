@@ -1,5 +1,5 @@
 smemlint_library(block
   SOURCES Executor.cpp ExecutorLoops.cpp ExecutorMemory.cpp ExecutorSync.cpp
           Guard.cpp LaneArithmetic.cpp OverlapDetector.cpp RaceDetector.cpp
-          SharedBounds.cpp SharedMemory.cpp
+          RoleReplay.cpp SharedBounds.cpp SharedMemory.cpp
   LINK smemlint_link)

@@ -411,8 +411,7 @@ LaneValue Executor::evalAtomic(const Node &N) {
   auto Kind = ir::AtomicKind(N.Aux);
   observe(N, Operands[0], AccessKind::Atomic, ir::sizeInBytes(N.Ty),
           ir::sizeInBytes(N.Ty));
-  if (Kind != ir::AtomicKind::Update)
-    Shared.Races.noteLock();
+
   forEachObject(Operands[0], [&](ObjectId Id, const LaneMask &Lanes) {
     if (ShadowObject *In = Shared.find(Id)) {
       SharedAccess Access =
@@ -421,6 +420,8 @@ LaneValue Executor::evalAtomic(const Node &N) {
       Access.IsUpdate =
           Kind != ir::AtomicKind::Exchange && Kind != ir::AtomicKind::Store;
       Access.IsCompareSwap = Kind == ir::AtomicKind::CompareSwap;
+      if (Kind != ir::AtomicKind::Update)
+        Shared.Races.noteLock();
       Shared.perform(*In, std::move(Access));
     } else if (isLocalObject(Id)) {
       Now.Objects.slot(Id) = new Contents<LaneValue>(unknownOrigin());

@@ -19,6 +19,12 @@ void Executor::landCopies(size_t GroupsLeft) {
 void Executor::handOff() {
   ++Syncs;
   landCopies(0);
+  if (Shared.Races.HasRoles) {
+    // The other roles' earlier accesses can still be replayed against these.
+    Shared.Races.Meetings.push_back({Shared.Log.now(), lanes()});
+    Shared.Races.Order.syncGroup(Shared.Log.now(), lanes());
+    return;
+  }
   Shared.endEpoch();
   // The threads that this one waits for may not have been run yet.
   Shared.DistrustsUnwritten |= lanes() != AllLanes;
@@ -114,17 +120,21 @@ void Executor::evalNamedBarrier(const Node &N) {
         [&](unsigned L) { return Ids.identity(L) == Ids.identity(First); });
     Left = Left - Group;
     int64_t Count = Counts.Base[First] ? Counts.Base[First] : NumLanes;
-    if (N.Aux || Ids.Symbol[First] || Counts.Symbol[First] ||
-        Group.count() < Count) {
+    bool IsKnown = !Ids.Symbol[First] && !Counts.Symbol[First];
+    RaceDetector &Races = Shared.Races;
+    Races.Meetings.push_back(
+        {Shared.Log.now(), Group, Ids.Base[First], Count, N.Aux != 0});
+    if (!IsKnown || Now.Where.Guards)
+      Races.Meetings.back() = {Shared.Log.now(), Group};
+    if (N.Aux || !IsKnown || Group.count() < Count) {
       // The other side is in another arm, which runs before or after this one.
-      Shared.Races.IgnoresOtherWarps = Shared.DistrustsUnwritten = true;
+      Races.HasRoles = Shared.DistrustsUnwritten = true;
       Shared.clobberAll();
-      handOff();
-      noteGap(N, "warps with different roles meet at a numbered barrier");
+      Races.Order.syncGroup(Shared.Log.now(), Group);
     } else if (Group == AllLanes) {
       Shared.endEpoch();
     } else {
-      Shared.Races.Order.syncGroup(Shared.Log.now(), Group);
+      Races.Order.syncGroup(Shared.Log.now(), Group);
     }
   }
 }
@@ -140,8 +150,12 @@ void Executor::evalTileSync(const Node &N) {
     LaneMask Tile =
         LaneMask::firstLanes(std::min<unsigned>(First + Width, NumLanes)) -
         LaneMask::firstLanes(First);
-    if ((Tile & lanes()).any())
-      Shared.Races.Order.syncGroup(Shared.Log.now(), Tile);
+    if (!(Tile & lanes()).any())
+      continue;
+    Shared.Races.Order.syncGroup(Shared.Log.now(), Tile);
+    Shared.Races.Meetings.push_back({Shared.Log.now(), Tile & lanes(),
+                                     -1 - int64_t(First),
+                                     (Tile & lanes()).count()});
   }
 }
 

@@ -65,13 +65,20 @@ RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
   const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
   unsigned X = Later.lane(), Y = Earlier.lane();
   if (OutOfStep.has(X) ||
-      (IgnoresOtherWarps && Later.warp() != Earlier.warp()) ||
-      (A.LibraryCall && A.LibraryCall == B.LibraryCall))
+      ((HasRoles || HasLostRoles) && Later.warp() != Earlier.warp()))
     return Verdict::None;
   if (Log.timeOf(Earlier) == AccessLog::InFlight
           ? X == Y && A.Kind != AccessKind::Read
           : Order.separates(Log.timeOf(Earlier), Later.access(), X, Y,
                             B.Kind == AccessKind::Read))
+    return Verdict::None;
+  return judgeUnordered(Later, Earlier);
+}
+
+RaceDetector::Verdict RaceDetector::judgeUnordered(Stamp Later, Stamp Earlier) {
+  const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
+  unsigned X = Later.lane(), Y = Earlier.lane();
+  if (A.LibraryCall && A.LibraryCall == B.LibraryCall)
     return Verdict::None;
   Verdict How = X == Y ? Verdict::Sure : judgeValues(Later, Earlier);
   if (How == Verdict::None)
@@ -90,7 +97,7 @@ RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
       How = Verdict::Possible;
   }
   bool ArePlain = A.Kind != AccessKind::Atomic && B.Kind != AccessKind::Atomic;
-  return MayHoldLock && ArePlain ? Verdict::Possible : How;
+  return Earlier.access() >= LockTime && ArePlain ? Verdict::Possible : How;
 }
 
 void RaceDetector::record(Touch Later, Touch Earlier, Verdict How,
@@ -227,9 +234,13 @@ void RaceDetector::judgeBlind(const BlindAccess &Blind, unsigned Lane) {
       return;
     OwnSlots += !Races;
   }
-  // With one table for the block, no data keeps every thread to its own slots.
-  if (!Witness || (OwnSlots && (!A.Address.Base.isUniform() ||
-                                Slots < MinSlotsToIgnoreOwn * OwnSlots)))
+  // In a table that many threads share, no data keeps each to its own slots.
+  LaneMask Sharers = Blind.Lanes.filter(
+      [&](unsigned L) { return A.Address.Base[L] == A.Address.Base[Lane]; });
+  bool IsFree = A.Address.From <= Source::Data || A.Kind == AccessKind::Atomic;
+  if (!Witness ||
+      (OwnSlots && (!IsFree || Sharers.count() < MinSlotsToIgnoreOwn ||
+                    Slots < MinSlotsToIgnoreOwn * OwnSlots)))
     return;
   Touch Here = Log.touch(Self, WitnessOffset),
         There = Log.touch(Witness, WitnessOffset);
@@ -239,13 +250,35 @@ void RaceDetector::judgeBlind(const BlindAccess &Blind, unsigned Lane) {
   record(Here, There, Verdict::Sure, false);
 }
 
+void RaceDetector::replay() {
+  HasLostRoles = !replayRoles(
+      Log, Order.epochStart(), Meetings, [&](Stamp Later, Stamp Earlier) {
+        if (Settled == std::pair(Later.access(), Earlier.access()))
+          return;
+        Verdict How = judgeUnordered(Later, Earlier);
+        if (How == Verdict::None)
+          return;
+        const SharedAccess &A = Log[Later.access()];
+        int64_t Offset =
+            Run.Pieces[A.Through].offsetOf(A.Address.Base[Later.lane()]);
+        record(Log.touch(Later, Offset), Log.touch(Earlier, Offset), How,
+               false);
+      });
+  if (HasLostRoles)
+    Run.Gaps.push_back({Run.Sites.front().Where.Steps.back().In->place(),
+                        "the order of its warps' numbered barriers was not "
+                        "followed to the end"});
+}
+
 void RaceDetector::endEpoch() {
   for (const BlindAccess &Blind : Blinds)
-    if (Log[Blind.Access].Address.From <= Source::Data)
-      for (unsigned Lane : {Blind.Lanes.last(), Blind.Lanes.first()})
-        judgeBlind(Blind, Lane);
+    for (unsigned Lane : {Blind.Lanes.last(), Blind.Lanes.first()})
+      judgeBlind(Blind, Lane);
   Blinds.clear();
-  MayHoldLock = false;
+  if (std::exchange(HasRoles, false) && !HasLostRoles)
+    replay();
+  Meetings.clear();
+  LockTime = UINT32_MAX;
   Order.syncBlock(Log.now());
 }
 

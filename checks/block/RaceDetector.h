@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
 #define SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
 
-#include "checks/block/AccessLog.h"
+#include "checks/block/RoleReplay.h"
 #include "checks/block/SyncOrder.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -17,8 +17,13 @@ public:
   /// Lanes that the executor runs later than a GPU may: they passed over a
   /// sync that others have already run. Their accesses are not judged.
   LaneMask OutOfStep;
-  /// Warps hand data over in a way that is not modelled.
-  bool IgnoresOtherWarps = false;
+  /// Warps in different arms meet at numbered barriers in this epoch, so races
+  /// between warps are left to a replay at its end.
+  bool HasRoles = false;
+  /// A replay could not be completed, so no later one can be trusted.
+  bool HasLostRoles = false;
+  /// The numbered barriers of this epoch.
+  std::vector<Meeting> Meetings;
 
   /// Called for each granule that \p Now touches, so the common case is inline.
   void check(Stamp Now, Stamp Before, const ShadowObject &In,
@@ -40,7 +45,7 @@ public:
   void noteBlind(uint32_t Access, const LaneMask &Lanes,
                  const ShadowObject &In);
   /// A lock may now order plain accesses, until the next barrier.
-  void noteLock() { MayHoldLock = true; }
+  void noteLock() { LockTime = std::min(LockTime, Log.now()); }
   void endEpoch();
 
 private:
@@ -54,6 +59,8 @@ private:
   void examine(Stamp Now, Stamp Before, const ShadowObject &In,
                int64_t OffsetBytes);
   Verdict judge(Stamp Later, Stamp Earlier);
+  Verdict judgeUnordered(Stamp Later, Stamp Earlier);
+  void replay();
   Verdict judgeValues(Stamp Later, Stamp Earlier) const;
   bool isTestBeforeAtomic(Stamp Later, Stamp Earlier);
   void record(Touch Later, Touch Earlier, Verdict How, bool IsInFlight);
@@ -62,7 +69,7 @@ private:
 
   const AccessLog &Log;
   BlockRun &Run;
-  bool MayHoldLock = false;
+  uint32_t LockTime = UINT32_MAX;
   /// By pair of sites: the index in Run.Races.
   llvm::DenseMap<std::pair<SiteId, SiteId>, size_t> Recorded;
   /// A pair of accesses with nothing more to tell.

@@ -43,7 +43,8 @@ LaneValue SharedMemory::addressOfVariable(const LinkedGlobal &Variable) {
     if (!In)
       In = &addObject(Variable.Object);
     Root = Run.Pieces.size();
-    Run.Pieces.push_back({0, &Variable, Variable.name(), Variable.place()});
+    Run.Pieces.push_back({0, &Variable, Variable.name(), Variable.place(), 0,
+                          true, In->StartBytes});
     PieceObjects.push_back(In);
     In->Root = In->Root ? In->Root : Root;
     if (!IsDynamic) {
@@ -72,7 +73,8 @@ PieceId SharedMemory::name(const LaneValue &Pointer, const LaneMask &Lanes,
   ShadowObject &In = objectOf(Parent);
   Run.Pieces.push_back({Parent, Run.Pieces[Parent].Variable, Name, Where,
                         In.offsetOf(Pointer.Base[Lanes.first()]),
-                        Pointer.isKnown() && Pointer.Base.isUniform()});
+                        Pointer.isKnown() && Pointer.Base.isUniform(),
+                        In.StartBytes});
   PieceObjects.push_back(&In);
   return Run.Pieces.size() - 1;
 }

@@ -100,6 +100,9 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
     case Op::AsyncCopy:
       Facts.Writers.push_back(&N);
       break;
+    case Op::Barrier:
+      Facts.Spins = false;
+      break;
     case Op::Label:
       Labels.insert(N.Imm);
       break;

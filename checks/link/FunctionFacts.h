@@ -24,7 +24,8 @@ struct LoopFacts {
   bool HasOrderedCondition = false;
   /// It has a `break`, `return` or `goto` out.
   bool HasOtherExit = false;
-  /// The condition has a volatile load or an atomic: it waits for a thread.
+  /// The condition has a volatile load or an atomic, and there is no barrier
+  /// inside: it waits for another thread.
   bool Spins = false;
   bool ReachesLaunch = false;
 };

@@ -77,6 +77,9 @@ void checkRaces(const Evidence &Seen, Candidates &Found) {
   });
   bool IsDivergent = !Run.Divergences.empty() && Run.Divergences.back().IsSure;
 
+  bool WritesCollide = llvm::any_of(
+      Races, [](const RaceEvent &E) { return E.Later.Kind == E.Earlier.Kind; });
+
   // Each race reported stands for a barrier, somewhere in a span of time. Those
   // that the same barrier could cure are not reported again.
   std::vector<std::pair<uint32_t, uint32_t>> Barriers;
@@ -113,7 +116,8 @@ void checkRaces(const Evidence &Seen, Candidates &Found) {
                      Key,
                      Race.IsSure && !MayBeTheBlock,
                      IsEcho,
-                     {needOf(Later, Race.Occurrence), needOf(Earlier)}});
+                     {needOf(Later, Race.Occurrence), needOf(Earlier)},
+                     !WritesCollide && Race.Later.Kind == AccessKind::Read});
   }
 }
 

@@ -23,6 +23,9 @@ struct Candidate {
     unsigned Times, Lanes;
   };
   llvm::SmallVector<Need, 2> Needs;
+  /// A read of what another thread just wrote, where no two threads' writes
+  /// collide: the indices work as meant, and only the barrier is missing.
+  bool IsHandOver = false;
 };
 
 using Candidates = std::vector<Candidate>;

@@ -13,6 +13,8 @@ enum class Purpose : uint8_t {
   /// Round sizes, large enough for several trips of a loop.
   Large,
   Typical,
+  /// For inputs that are a radius, a depth or a count of channels.
+  Small,
   /// Sizes that leave the last block of the grid partly idle.
   PartialBlock,
   /// The largest round value of one input that the host's guards admit.

@@ -94,7 +94,9 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
     if (Aim == Purpose::WideBlock)
       return 32;
     if (Aim == Purpose::Rising || Aim == Purpose::Falling)
-      return Input == Launch.Block[0] ? 32 : (Aim == Purpose::Rising ? 2 : 8);
+      return Input == Launch.Block[0] ? 64 : (Aim == Purpose::Rising ? 2 : 4);
+    if (Aim == Purpose::Vast)
+      return Input == Launch.Block[0] ? 32 : 4;
     return Aim == Purpose::Typical || Aim >= Purpose::NarrowBlock ? 8 : 16;
   }
   switch (Aim) {
@@ -109,6 +111,10 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
     [[fallthrough]];
   case Purpose::Typical:
     return OnlyInGrid && GridInputs.size() <= 2 ? 512 : 128;
+  case Purpose::Small:
+    if (InBlock)
+      return 64;
+    return OnlyInGrid && GridInputs.size() == 1 ? 512 : 4;
   case Purpose::Odd:
     return InBlock ? 128 : 131;
   case Purpose::WideBlock:
@@ -443,9 +449,10 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
       Call.Fields.push_back(Scalar);
     }
   }
+  std::set<Term> Extents = flowOf(Launch.Block).Inputs;
   Made.HasGuessedBlock =
-      Call.Block.Y > 1 &&
-      llvm::any_of(flowOf(Launch.Block).Inputs, [&](Term Input) {
+      Call.Block.Y > 1 && Extents.size() > 1 &&
+      llvm::any_of(Extents, [&](Term Input) {
         return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
       });
   std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;

@@ -46,8 +46,14 @@ public:
     if (Chosen.empty() && !SawExcluded && Result.Unreadable.empty())
       return nothingFound();
 
+    StringSet<> FoldersWithMain;
+    for (const std::string &File : Files)
+      if (sourceKind(File) == SourceKind::Cpp && !Chosen.contains(File) &&
+          !Covered.contains(File) && Texts.of(File).HasMain)
+        FoldersWithMain.insert(sys::path::parent_path(File));
     for (StringRef File : Chosen)
-      Result.Units.push_back(Builder.unitFor(File));
+      Result.Units.emplace_back(Builder.unitFor(File)).IsBesideUnreadMain =
+          FoldersWithMain.contains(sys::path::parent_path(File));
     if (Options.ChangedFiles)
       keepAffected(Result, *Options.ChangedFiles, Texts);
     return std::move(Result);
