@@ -72,6 +72,8 @@ public:
 
   bool isUniform() const { return !Varying; }
   bool isZero() const { return !Varying && !Offset; }
+  /// Whether some lanes may be 0 and others not, as far as is quick to tell.
+  bool mayHaveZeros() const { return Varying && !Offset && Scale == 1; }
   int64_t operator[](unsigned Lane) const { return view()[Lane]; }
   View view() const {
     static constexpr int64_t Zeros[MaxBlockThreads] = {};

@@ -233,6 +233,15 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
   if (ir::isFloat(Ty)) {
     Result = AreKnown ? laneByLane(Kind, Ty, A, B)
                       : blended(uint64_t(Kind), A, B, ir::isCommutative(Kind));
+    if (Kind == Op::Add && !AreKnown && B.Symbol.mayHaveZeros()) {
+      // Threads with nothing to add often add zero.
+      LaneMask Idle = LaneMask::firstLanes(Lanes).filter(
+          [&](unsigned L) { return !B.identity(L); });
+      if (Idle.any())
+        Result = select(Idle, A, Result);
+    } else if (Kind == Op::Add && B.isKnown() && B.Base.isZero()) {
+      Result = A;
+    }
     if (ir::isComparison(Kind) && !AreKnown) {
       Result.From = Source::Loaded;
       if (Kind == Op::Eq || Kind == Op::Ne)

@@ -215,9 +215,10 @@ void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
     uint64_t Symbol = Symbols[Lane];
     ShadowCell *First = &In.Cells[Offset >> Shift];
     Stamp Now(Id, Lane);
-    // Storing the constant that is already there changes nothing for anyone.
-    if (!Symbol && !First->Symbol && First->Base == Base &&
-        First->ValueBytes == A.SizeBytes && !IsAsync &&
+    // Storing the constant that is already there, or adding zero, changes
+    // nothing for anyone.
+    if ((!Symbol || A.IsUpdate) && First->Symbol == Symbol &&
+        First->Base == Base && First->ValueBytes == A.SizeBytes && !IsAsync &&
         First->Write.access() > In.ValuesLostAt &&
         Log.timeOf(First->Write) < Races.Order.epochStart() &&
         Log[First->Write.access()].Through == A.Through &&

@@ -46,9 +46,12 @@ void checkOutOfBounds(const Evidence &Seen, Candidates &Found) {
     // One array that is too small is one fault, however many lines overrun it.
     bool IsEcho = !Reported.emplace(&Variable, IsBefore).second;
     uint64_t Site = Seen.site(Access).Key;
+    // A library's storage is sized for one block, which a guess may not be.
+    bool MayBeTheBlock = Seen.Launch.Where.Steps.empty() &&
+                         Seen.site(Access).Where.libraryCallee();
     Found.push_back({std::move(F),
                      keyOf(Check::OutOfBounds, Site),
-                     IsSure,
+                     IsSure && !MayBeTheBlock,
                      IsEcho,
                      {{Site, 1, 1}}});
   }

@@ -88,6 +88,27 @@ cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
 cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
 #endif
 
+#if CUDART_VERSION >= 13000 && !defined(SMEMLINT_NO_TOOLKIT)
+// The functors that CUB had before CUDA 13. A using-directive yields to a
+// project's own replacements.
+namespace cub {
+namespace __before_13 {
+#define SMEMLINT_FUNCTOR(Name, Result)                                         \
+  struct Name {                                                                \
+    template <class T, class U>                                                \
+    __host__ __device__ T operator()(const T &a, const U &b) const {           \
+      return Result;                                                           \
+    }                                                                          \
+  };
+SMEMLINT_FUNCTOR(Sum, a + b)
+SMEMLINT_FUNCTOR(Max, a < b ? b : a)
+SMEMLINT_FUNCTOR(Min, b < a ? b : a)
+#undef SMEMLINT_FUNCTOR
+} // namespace __before_13
+using namespace __before_13;
+} // namespace cub
+#endif
+
 // nvcc's atomic built-ins, by way of the classic functions.
 enum {
   __NV_ATOMIC_RELAXED,

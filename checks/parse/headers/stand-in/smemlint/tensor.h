@@ -17,6 +17,20 @@
 #define C10_LAUNCH_BOUNDS_1(Threads) __launch_bounds__(Threads)
 #define C10_LAUNCH_BOUNDS_2(Threads, Blocks) __launch_bounds__(Threads, Blocks)
 
+#define SMEMLINT_SHUFFLE(Name, Builtin)                                        \
+  template <class T>                                                           \
+  __device__ T Name(T value, long lane, int width = 32, unsigned mask = ~0U) { \
+    return Builtin(mask, +value, lane, width);                                 \
+  }
+// With `long` here, a project's own copy of these is the better match.
+#ifdef __CUDACC__
+SMEMLINT_SHUFFLE(WARP_SHFL, __shfl_sync)
+SMEMLINT_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
+SMEMLINT_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
+SMEMLINT_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
+#endif
+#undef SMEMLINT_SHUFFLE
+
 namespace c10 {
 
 template <class Storage> struct alignas(2) __Float16 {
