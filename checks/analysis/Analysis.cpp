@@ -186,6 +186,7 @@ private:
   template <typename Job, typename Function>
   void forEachDefinition(const std::map<SourceSpan, Job> &Jobs, Function Run) {
     std::vector<std::pair<LaunchAnalysis *, const Job *>> Tasks;
+    Tasks.reserve(Jobs.size());
     for (const auto &[Definition, Own] : Jobs)
       Tasks.emplace_back(
           &Definitions.try_emplace(Definition, Linked, Options).first->second,

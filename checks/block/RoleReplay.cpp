@@ -72,7 +72,8 @@ private:
     ++Warps[W].Seen[W];
     if (!At.OnlyArrives)
       Open.Waiting.push_back(W);
-    if ((Open.Arrived += WarpThreads) < At.Threads)
+    Open.Arrived += WarpThreads;
+    if (Open.Arrived < At.Threads)
       return;
     for (unsigned Released : Open.Waiting) {
       Warps[Released].IsWaiting = false;

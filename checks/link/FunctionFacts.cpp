@@ -17,20 +17,23 @@ static void walk(const ir::Function &F, const Node &Root,
     walk(F, F.Nodes[Id], Visit);
 }
 
-static const Node &skipCasts(const ir::Function &F, const Node &N) {
+/// Operand \p I of \p Parent, without the casts that keep its steps.
+static const Node &plainOperand(const ir::Function &F, const Node &Parent,
+                                unsigned I) {
+  const Node &N = F.operand(Parent, I);
   bool IsTransparent =
       N.Kind == Op::Name ||
       (N.Kind == Op::Cast && !ir::isFloat(N.Ty) && ir::sizeInBytes(N.Ty) >= 4);
-  return IsTransparent ? skipCasts(F, F.operand(N, 0)) : N;
+  return IsTransparent ? plainOperand(F, N, 0) : N;
 }
 
 /// The operation of `r = r OP x`, or Seq for any other assignment.
 static Op selfUpdate(const ir::Function &F, const Node &Set) {
-  const Node &Value = skipCasts(F, F.operand(Set, 0));
+  const Node &Value = plainOperand(F, Set, 0);
   if (!ir::isBinary(Value.Kind))
     return Op::Seq;
   auto IsSelf = [&](unsigned I) {
-    const Node &N = skipCasts(F, F.operand(Value, I));
+    const Node &N = plainOperand(F, Value, I);
     return N.Kind == Op::Get && N.Imm == Set.Imm;
   };
   if (IsSelf(0) || (ir::isCommutative(Value.Kind) && IsSelf(1)))

@@ -28,6 +28,7 @@ std::string countOf(uint64_t Count, llvm::StringRef Noun) {
 static std::vector<Argument> argumentsOf(const KernelCall &Call) {
   const LinkedFunction &Kernel = *Call.Kernel;
   std::vector<Argument> Arguments;
+  Arguments.reserve(Kernel.IR->Params.size());
   for (const ir::Param &Param : Kernel.IR->Params)
     Arguments.push_back({Kernel.text(Param.Name).str(),
                          Kernel.text(Param.Spelling).str(),
