@@ -202,10 +202,27 @@ private:
     return Value;
   }
 
+  /// `thread_rank()` and `size()` of cooperative groups' whole block.
+  std::optional<Bounds> askBlockGroup(const CallExpr *E) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(E->getDirectCallee());
+    StringRef Asked = calleeName(E);
+    if (!Method || Method->getParent()->getName() != "thread_block" ||
+        !llvm::is_contained({"thread_rank", "size", "num_threads"}, Asked))
+      return std::nullopt;
+    Bounds One = Bounds::exactly(1), Threads = One;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Threads = combine(ir::Op::Mul, Threads, Words.blockExtent(Axis));
+    return Asked == "thread_rank"
+               ? Bounds{0, combine(ir::Op::Sub, Threads, One).High}
+               : Threads;
+  }
+
   Bounds evaluateCall(const CallExpr *E) {
     const FunctionDecl *Callee = E->getDirectCallee();
     if (const auto *Method = dyn_cast<CXXMemberCallExpr>(E))
       drop(evaluate(Method->getImplicitObjectArgument()));
+    if (std::optional<Bounds> Answer = askBlockGroup(E))
+      return *Answer;
     std::vector<Bounds> Given;
     for (const Expr *Argument : E->arguments())
       Given.push_back(evaluate(Argument));

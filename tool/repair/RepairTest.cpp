@@ -130,6 +130,18 @@ TEST_F(Repair, AMissingSizeIsWrittenInTheLaunchsVariables) {
               HasSubstr("(threads + 31) / 32 * sizeof(float)>>>"));
 }
 
+TEST_F(Repair, AMissingSizeFollowsABlockGroupThroughATree) {
+  EXPECT_THAT(
+      fixed("#include <cooperative_groups.h>\n" +
+            dynamicKernel(
+                "  auto b = cooperative_groups::this_thread_block();\n"
+                "  unsigned r = b.thread_rank();\n  s[r] = d[r];\n"
+                "  for (unsigned h = b.size() / 2; h; h >>= 1) {\n"
+                "    b.sync();\n    if (r < h) s[r] += s[r + h];\n  }\n",
+                "k<<<1, threads>>>(d, count);")),
+      HasSubstr("<<<1, threads, threads * sizeof(float)>>>"));
+}
+
 TEST_F(Repair, AMissingSizeCoversEveryPiece) {
   EXPECT_THAT(fixed(dynamicKernel(
                   "  float *rest = s + n;\n  rest[t] = d[t];\n"
