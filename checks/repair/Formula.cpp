@@ -19,7 +19,8 @@ static bool isSizeOf(const Quantity &Factor) {
 Formula::Formula(double Constant) { add({}, Constant); }
 
 void Formula::add(const Product &Factors, double Coefficient) {
-  if (std::abs(Terms[Factors] += Coefficient) < Tolerance)
+  Terms[Factors] += Coefficient;
+  if (std::abs(Terms[Factors]) < Tolerance)
     Terms.erase(Factors);
 }
 
