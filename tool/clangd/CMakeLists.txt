@@ -6,4 +6,4 @@ target_link_libraries(smemlint-clangd PRIVATE smemlint_protocol smemlint_config)
 # It runs the smemlint beside it.
 add_dependencies(smemlint-clangd smemlint)
 
-smemlint_test(clangd SOURCES ProxyTest.cpp LINK smemlint_clang_tools_testing)
+smemlint_test(clangd SOURCES ProxyTest.cpp WorkflowTest.cpp LINK smemlint_clang_tools_testing)

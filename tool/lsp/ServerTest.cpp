@@ -99,6 +99,27 @@ TEST_F(Server, AKernelInAHeaderShowsThereAndAtItsLaunch) {
   Editor.awaitCodes("main.cu", {});
 }
 
+TEST_F(Server, AQuickFixRepairsTheBuffer) {
+  Editor.open("a.cu", replaced(RacyReverse, "data[t];", "/*é😀*/ data[t];"));
+  EXPECT_THAT(Editor.actions("a.cu", 2), IsEmpty());
+  std::vector<json::Value> Actions = Editor.actions("a.cu", 4);
+  ASSERT_EQ(Actions.size(), 1U);
+  EXPECT_EQ(stringAt(Actions[0], "kind"), "quickfix");
+  Editor.apply(Actions[0]);
+  EXPECT_THAT(Editor.text("a.cu"),
+              HasSubstr("data[t];\n  __syncthreads();\n  data[t] ="));
+  Editor.awaitCodes("a.cu", {});
+}
+
+TEST_F(Server, AQuickFixNeverEditsTextThatItHasNotSeen) {
+  splitIntoHeader();
+  Editor.open("main.cu", read("main.cu"));
+  EXPECT_THAT(printed(json::Array(Editor.actions("main.cu", 1))),
+              HasSubstr(Editor.uri("reverse.cuh")));
+  write("reverse.cuh", replaced(read("reverse.cuh"), "63 - t", "t"));
+  EXPECT_THAT(Editor.actions("main.cu", 1), IsEmpty());
+}
+
 TEST_F(Server, NoticesAHeaderThatChangesOnDisk) {
   splitIntoHeader();
   Editor.open("main.cu", read("main.cu"));

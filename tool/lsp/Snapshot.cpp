@@ -1,62 +1,51 @@
 #include "tool/lsp/Snapshot.h"
 #include "tool/base/Digest.h"
 #include "tool/lsp/Companions.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace smemlint::lsp {
 namespace {
 
-class Examiner {
-public:
-  Examiner(const std::string &File,
-           function_ref<void(const Snapshot &)> Deliver)
-      : File(File), Deliver(Deliver) {}
+/// The file and those of its companions that still exist; empty if there is
+/// nothing to analyse.
+std::vector<std::string> pathsFor(const std::string &File,
+                                  std::vector<std::string> Companions,
+                                  const SourceFiles::Overlay &Unsaved) {
+  SourceFiles Sources(Unsaved);
+  erase_if(Companions, [&](StringRef Path) { return !Sources.text(Path); });
+  if (!Companions.empty() || holdsCuda(File, Sources))
+    Companions.push_back(File);
+  return Companions;
+}
 
-  void reach(Stage Reached) {
-    Taken.Reached = Reached;
-    Deliver(Taken);
-  }
-
-  Error examine(LintOptions Options, const SourceFiles::Overlay &Unsaved) {
-    SourceFiles Sources(Unsaved);
-    std::vector<std::string> &Paths = Options.Inputs.Paths;
-    Paths = Taken.Companions;
-    erase_if(Paths, [](StringRef Path) { return !sys::fs::exists(Path); });
-    if (Paths.empty() && !holdsCuda(File, Sources))
-      return Error::success();
-    Paths.push_back(File);
-
-    Linter Run(Options, Unsaved);
-    Expected<Project> Whole = Run.load();
-    if (!Whole)
-      return Whole.takeError();
-    for (const SourceUnit &Unit : Whole->Units)
-      append_range(Taken.Reads, Unit.Reads);
-    Engine Work(Options.Work);
-    auto Units = Work.parse(*Whole, Unsaved);
-    if (!Units)
-      return Units.takeError();
-    Expected<Report> Result = Work.analyze(*Units);
-    if (!Result)
-      return Result.takeError();
-    if (Error Failed = Run.filter(*Whole, *Result))
-      return Failed;
-    erase_if(Result->Findings,
+/// Fills in \p Taken, and delivers it once the findings are in.
+Error examine(const std::string &File, Linter &Run, Snapshot &Taken,
+              function_ref<void(const Snapshot &)> Deliver) {
+  Expected<Project> Whole = Run.load();
+  if (!Whole)
+    return Whole.takeError();
+  for (const SourceUnit &Unit : Whole->Units)
+    append_range(Taken.Reads, Unit.Reads);
+  Expected<Report> Repaired = Run.run(*Whole, [&](Report &Early) {
+    erase_if(Early.Findings,
              [&](const Finding &Found) { return !placeIn(File, Found); });
-    Taken.Result = *Result;
-    Taken.Files = Result->Files;
-    Taken.Warnings = Result->Warnings;
-    return Error::success();
-  }
-
-  Snapshot Taken;
-
-private:
-  const std::string &File;
-  function_ref<void(const Snapshot &)> Deliver;
-};
+    Taken.Reached = Stage::Findings;
+    Taken.Result = Early;
+    Taken.Files = Early.Files;
+    Taken.Warnings = Early.Warnings;
+    Deliver(Taken);
+  });
+  if (!Repaired)
+    return Repaired.takeError();
+  Taken.Result.Findings = std::move(Repaired->Findings);
+  for (const Finding &Found : Taken.Result.Findings)
+    for (const Edit &Each : Found.Repair.value_or(Fix()).Edits)
+      Taken.Edited.push_back(
+          {Each.Where.File,
+           digest(Run.sources().text(Each.Where.File).value_or(""))});
+  return Error::success();
+}
 
 } // namespace
 
@@ -76,16 +65,20 @@ const SourceSpan *placeIn(StringRef File, const Finding &Found) {
 
 void takeSnapshots(const std::string &File,
                    std::optional<std::vector<std::string>> Companions,
-                   const LintOptions &Options,
-                   const SourceFiles::Overlay &Unsaved,
+                   LintOptions Options, const SourceFiles::Overlay &Unsaved,
                    function_ref<void(const Snapshot &)> Deliver) {
-  Examiner Work(File, Deliver);
-  Work.Taken.Companions = Companions ? std::move(*Companions)
-                                     : findCompanions(File, Options, Unsaved);
-  Work.reach(Stage::Companions);
-  if (Error Failed = Work.examine(Options, Unsaved))
-    Work.Taken.Files = {{File, toString(std::move(Failed))}};
-  Work.reach(Stage::Findings);
+  Snapshot Taken = {Stage::Companions,
+                    Companions ? std::move(*Companions)
+                               : findCompanions(File, Options, Unsaved)};
+  Deliver(Taken);
+  Options.Inputs.Paths = pathsFor(File, Taken.Companions, Unsaved);
+  if (!Options.Inputs.Paths.empty()) {
+    Linter Run(std::move(Options), Unsaved);
+    if (Error Failed = examine(File, Run, Taken, Deliver))
+      Taken.Files = {{File, toString(std::move(Failed))}};
+  }
+  Taken.Reached = Stage::Repairs;
+  Deliver(Taken);
 }
 
 } // namespace smemlint::lsp

@@ -37,8 +37,7 @@ const SourceSpan *placeIn(llvm::StringRef File, const Finding &Found);
 /// \p Companions are looked for unless they are given.
 void takeSnapshots(const std::string &File,
                    std::optional<std::vector<std::string>> Companions,
-                   const LintOptions &Options,
-                   const SourceFiles::Overlay &Unsaved,
+                   LintOptions Options, const SourceFiles::Overlay &Unsaved,
                    llvm::function_ref<void(const Snapshot &)> Deliver);
 
 } // namespace smemlint::lsp

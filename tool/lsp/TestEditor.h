@@ -47,6 +47,7 @@ public:
   json::Value awaitAnswer(const json::Value &Id);
   json::Value awaitMethod(llvm::StringRef Method);
   json::Value call(llvm::StringRef Method, json::Value Params);
+  void discardMessages() { Inbox.clear(); }
 
   std::string uri(llvm::StringRef Name) const;
   /// The parameters that name a file, with \p More.

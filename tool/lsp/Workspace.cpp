@@ -74,10 +74,16 @@ void Workspace::collect() {
   while (
       auto Bytes =
           expectedToOptional(Job.results()->receive()).value_or(std::nullopt)) {
-    if (errorToBool(ir::deserialize<Snapshot>(*Bytes).moveInto(Subject.Latest)))
+    Snapshot Taken;
+    if (errorToBool(ir::deserialize<Snapshot>(*Bytes).moveInto(Taken)))
       continue;
+    // An analysis that is run again for its repairs has no other news.
+    Stage Before = Subject.Latest.Reached;
+    if (Taken.Reached <= Before)
+      continue;
+    Subject.Latest = std::move(Taken);
     Subject.KnowsCompanions = true;
-    if (Subject.Latest.Reached == Stage::Findings)
+    if (Before < Stage::Findings && Subject.Latest.Reached >= Stage::Findings)
       OnFindings(Current);
   }
   if (!Job.results()->isOpen())

@@ -42,15 +42,22 @@ Expected<Report> Linter::run() {
   Expected<Project> Whole = load();
   if (!Whole)
     return Whole.takeError();
+  return run(*Whole);
+}
+
+Expected<Report> Linter::run(const Project &Whole,
+                             function_ref<void(Report &)> BeforeRepairs) {
   Engine Work(Options.Work);
-  auto Units = Work.parse(*Whole, Sources.overlay());
+  auto Units = Work.parse(Whole, Sources.overlay());
   if (!Units)
     return Units.takeError();
   Expected<Report> Result = Work.analyze(*Units);
   if (!Result)
     return Result;
-  if (Error Failed = filter(*Whole, *Result))
+  if (Error Failed = filter(Whole, *Result))
     return Failed;
+  if (BeforeRepairs)
+    BeforeRepairs(*Result);
   if (!Options.SeeksRepairs)
     return Result;
   if (Error Failed = Work.repair(*Units, Sources, Result->Findings))

@@ -36,6 +36,11 @@ public:
   llvm::Expected<Report> run();
 
   llvm::Expected<Project> load();
+  /// Every step after load(). \p BeforeRepairs sees the findings as soon as
+  /// they are known, and may drop those that need no repair.
+  llvm::Expected<Report>
+  run(const Project &Whole,
+      llvm::function_ref<void(Report &)> BeforeRepairs = {});
   /// Applies the configuration, NOLINT comments and the baseline.
   llvm::Error filter(const Project &Whole, Report &Unfiltered);
   ExitCode exitCode(const Report &Filtered) { return judge(Filtered, Config); }

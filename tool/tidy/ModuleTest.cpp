@@ -45,6 +45,13 @@ TEST_F(Module, GivesTheFindingsOfTheCommandLine) {
   EXPECT_THAT(linesOf(Result.Output), UnorderedElementsAreArray(Expected));
 }
 
+TEST_F(Module, AppliesTheRepair) {
+  write("a.cu", RacyReverse);
+  tidy({AllOfOurs, "--fix", "a.cu"});
+  EXPECT_EQ(read("a.cu"), replaced(RacyReverse, "  data[t] =",
+                                   "  __syncthreads();\n  data[t] ="));
+}
+
 TEST_F(Module, HonoursClangTidysChecks) {
   write("a.cu", RacyReverse);
   EXPECT_THAT(tidy({"--checks=-*,cuda-smem-misaligned", "a.cu"}),

@@ -50,15 +50,9 @@ Expected<std::vector<Finding>> lintUnit(const std::string &File,
     if (Unit.Request.Archs.empty())
       Unit.Request.Archs = Flags.Archs;
 
-  Engine Work(Run.options().Work);
-  auto Units = Work.parse(*Whole, {});
-  if (!Units)
-    return Units.takeError();
-  Expected<Report> Result = Work.analyze(*Units);
+  Expected<Report> Result = Run.run(*Whole);
   if (!Result)
     return Result.takeError();
-  if (Error Failed = Run.filter(*Whole, *Result))
-    return Failed;
   for (const FileReport &Each : Result->Files)
     if (!Each.Failure.empty())
       return failure(Each.Failure);
