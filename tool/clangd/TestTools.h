@@ -12,7 +12,7 @@ inline std::vector<std::string> proxyCommand(const TestProject &Project,
                                              const std::string &Options) {
   // clangd would not end before it has indexed the library.
   Project.write(".clangd", "Index:\n  StandardLibrary: false\n");
-  return {"SMEMLINT_CLANGD=" SMEMLINT_REAL_CLANGD,
+  return {std::string("SMEMLINT_CLANGD=") + SMEMLINT_REAL_CLANGD,
           "SMEMLINT_CLANGD_OPTIONS=" + Options, SMEMLINT_CLANGD_PROGRAM,
           "--log=error", "--background-index=false"};
 }

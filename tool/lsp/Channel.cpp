@@ -45,8 +45,8 @@ void closeDescriptor(int &Descriptor) {
 
 Expected<std::optional<std::string>> FrameReader::next() {
   if (!BodyBytes) {
-    size_t End = Buffer.find(HeaderEnd.data());
-    if (End == std::string::npos) {
+    size_t End = StringRef(Buffer).find(HeaderEnd);
+    if (End == StringRef::npos) {
       if (Buffer.size() <= MostHeaderBytes)
         return std::nullopt;
       // The tail may hold the start of a sound header.

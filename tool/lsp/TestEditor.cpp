@@ -34,8 +34,9 @@ TestEditor::TestEditor(const TestProject &Project,
 
 std::vector<pid_t> TestEditor::awaitChildren(size_t Count) {
   std::string Id = std::to_string(Server->process());
+  std::string ListPath = "/proc/" + Id + "/task/" + Id + "/children";
   for (auto Deadline = Clock::now() + LongestWait; Clock::now() < Deadline;) {
-    std::ifstream List("/proc/" + Id + "/task/" + Id + "/children");
+    std::ifstream List(ListPath);
     std::vector<pid_t> Children(std::istream_iterator<pid_t>(List), {});
     if (Children.size() == Count)
       return Children;
