@@ -1,5 +1,6 @@
 #include "checks/analysis/LaunchAnalysis.h"
 #include "checks/scenario/Unlaunched.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace smemlint {
 
@@ -15,7 +16,8 @@ constexpr uint64_t WorkPerTermCopied = 200;
 constexpr size_t MaxRunsKept = 256;
 
 bool LaunchAnalysis::isThrifty() const {
-  return LaunchWork > MaxLaunchWork || DefinitionWork > ThriftyDefinitionWork;
+  return LaunchWork + (Searching ? Searching->work() : 0) > MaxLaunchWork ||
+         DefinitionWork > ThriftyDefinitionWork;
 }
 
 const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
@@ -198,6 +200,7 @@ void LaunchAnalysis::analyzeLaunch(Exploration Host) {
   if (Runs.size() > MaxRunsKept)
     Runs.clear();
   InputSearch Search(Host.Terms);
+  llvm::SaveAndRestore<const InputSearch *> Scope(Searching, &Search);
   ScenarioMaker Maker(Linked, Launch, Search);
   std::vector<Variant> Ways = Maker.variants();
   // Doubtful variants may be mismatched, so they are judged all together.

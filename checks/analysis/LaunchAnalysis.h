@@ -53,6 +53,8 @@ private:
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
   /// The work spent on the present launch, and on the definition.
   uint64_t LaunchWork = 0, DefinitionWork = 0;
+  /// The present launch's search for inputs, whose work counts too.
+  const InputSearch *Searching = nullptr;
 };
 
 } // namespace smemlint

@@ -4,7 +4,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include <cmath>
-#include <set>
 
 namespace smemlint {
 
@@ -14,9 +13,11 @@ using ir::Type;
 constexpr unsigned MaxSearchRounds = 96;
 /// For one unmet condition.
 constexpr size_t MaxInputsTried = 24, MaxSeenValues = 12;
+constexpr uint64_t MaxSeenMagnitude = 1ULL << 62;
 /// For one launch.
 constexpr size_t MaxSolverQueries = 4;
-constexpr uint64_t MaxTermsComputed = 4'000'000;
+/// For one search.
+constexpr uint64_t MaxTermsComputed = 400'000;
 /// In the units of BlockRun::Work.
 constexpr uint64_t WorkPerTerm = 16, WorkPerQuery = 30'000'000;
 
@@ -72,7 +73,7 @@ std::vector<int64_t> InputSearch::candidates(Term Input,
             ir::fromDouble(Ty, -1)};
   constexpr int MaxExponent = 24;
   int Here = Current > 0 ? std::ilogb(double(Current)) : 0;
-  llvm::SetVector<int64_t, std::vector<int64_t>, std::set<int64_t>> Found;
+  llvm::SetVector<int64_t> Found;
   for (int Away = 0; Away <= MaxExponent; ++Away)
     for (int Exponent : {Here - Away, Here + Away})
       if (Exponent >= 0 && Exponent <= MaxExponent)
@@ -80,10 +81,10 @@ std::vector<int64_t> InputSearch::candidates(Term Input,
   Found.insert(0);
   for (uint64_t Value : Seen)
     for (uint64_t Near : {Value, Value + 1, Value - 1})
-      if (int64_t(Near) >= 0)
+      if (Near < MaxSeenMagnitude)
         Found.insert(ir::normalize(Ty, Near));
   for (int64_t Value : Seen)
-    if (Value < 0)
+    if (Value < 0 && -uint64_t(Value) < MaxSeenMagnitude)
       Found.insert(Value);
   Found.remove(Current);
   return {Found.begin(), Found.end()};
@@ -156,7 +157,7 @@ Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
     if (cost(Conditions) == 0)
       return Satisfiable::Yes;
     if (llvm::none_of(Conditions, [&](Term Condition) {
-          return Values.work() < MaxTermsComputed && cost(Condition) > 0 &&
+          return Values.work() < Deadline && cost(Condition) > 0 &&
                  improve(Condition, Conditions);
         }))
       break;
@@ -189,6 +190,7 @@ Satisfiable InputSearch::solve(llvm::ArrayRef<Term> Conditions,
                                bool MayAskSolver) {
   if (cost(Conditions) == 0)
     return Satisfiable::Yes;
+  Deadline = Values.work() + MaxTermsComputed;
   for (const std::vector<Term> &Group : partition(Conditions))
     if (Satisfiable Answer = solveGroup(Group, MayAskSolver);
         Answer != Satisfiable::Yes)

@@ -42,6 +42,8 @@ private:
 
   TermPool &Terms;
   Valuation Values;
+  /// The search gives up when Values.work() passes this.
+  uint64_t Deadline = 0;
   std::unordered_map<uint32_t, std::vector<Term>> Supports;
   /// What Z3 said of each group of conditions.
   std::map<std::vector<Term>, std::pair<Satisfiable, InputValues>> Answers;

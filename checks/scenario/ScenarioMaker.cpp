@@ -12,6 +12,7 @@ using ir::Op;
 using ir::Type;
 
 constexpr size_t MaxVariants = 12, MaxChoicesFlipped = 32;
+constexpr uint64_t MaxVariantWork = 20'000'000;
 constexpr size_t MaxBoundaries = 4;
 /// A guard above this is there against overflow, and promises nothing.
 constexpr int64_t MaxMeaningfulBound = 1 << 20;
@@ -253,7 +254,8 @@ std::vector<Variant> ScenarioMaker::variants() {
   size_t Flipped = 0;
   for (size_t V = 0; V < Found.size(); ++V) {
     for (size_t I = FirstUnflipped[V]; I < Found[V].Choices.size(); ++I) {
-      if (Found.size() >= MaxVariants || ++Flipped > MaxChoicesFlipped)
+      if (Found.size() >= MaxVariants || ++Flipped > MaxChoicesFlipped ||
+          Search.work() > MaxVariantWork)
         return Found;
       std::vector<Term> Choices(Found[V].Choices.begin(),
                                 Found[V].Choices.begin() + I + 1);
@@ -450,9 +452,8 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
     }
   }
   std::set<Term> Extents = flowOf(Launch.Block).Inputs;
-  Made.HasGuessedBlock =
-      Call.Block.Y > 1 && Extents.size() > 1 &&
-      llvm::any_of(Extents, [&](Term Input) {
+  bool IsSquare = Launch.Block[0] == Launch.Block[1];
+Made.HasGuessedBlock = !IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 && llvm::any_of(Extents, [&](Term Input) {
         return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
       });
   std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;
