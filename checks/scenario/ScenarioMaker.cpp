@@ -453,7 +453,9 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
   }
   std::set<Term> Extents = flowOf(Launch.Block).Inputs;
   bool IsSquare = Launch.Block[0] == Launch.Block[1];
-Made.HasGuessedBlock = !IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 && llvm::any_of(Extents, [&](Term Input) {
+  Made.HasGuessedBlock =
+      !IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
+      llvm::any_of(Extents, [&](Term Input) {
         return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
       });
   std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;
