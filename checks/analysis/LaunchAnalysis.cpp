@@ -139,6 +139,8 @@ void LaunchAnalysis::attempt(const Subject &S,
   }
   if (S.Trials.empty() && !Made.IsImagined && !Launch.IsRefusal)
     Out.Launches.push_back(std::move(Summary));
+  for (const Candidate &Fault : Made.Faults)
+    Made.FaultKeys.insert(Fault.Key);
   S.Trials.push_back(std::move(Made));
 }
 

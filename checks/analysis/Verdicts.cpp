@@ -13,8 +13,7 @@ static bool isAboutSize(Check Id) {
 }
 
 static bool shows(const Trial &T, uint64_t Key) {
-  return llvm::any_of(T.Faults,
-                      [&](const Candidate &C) { return C.Key == Key; });
+  return T.FaultKeys.contains(Key);
 }
 
 /// Whether \p Voter ran the code of \p Fault, found in \p Home, to no ill

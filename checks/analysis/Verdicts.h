@@ -18,6 +18,7 @@ struct Trial {
   KernelCall Call;
   std::string Threshold;
   Candidates Faults;
+  std::set<uint64_t> FaultKeys;
   /// What a site did, at most, in the blocks that were run.
   struct Reach {
     unsigned Times = 0, Lanes = 0;

@@ -10,7 +10,10 @@ using ir::Type;
 
 /// The block is given up after this much work; about a second.
 constexpr uint64_t MaxBlockWork = 600'000'000;
+constexpr unsigned WorkPerRegister = 8;
 constexpr unsigned MaxDeviceRecursion = 8;
+/// Each access looks through all its guards, so more would cost quadratic time.
+constexpr unsigned MaxGuardDepth = 500;
 constexpr size_t MaxPartingsKept = 32;
 
 BlockRun executeBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
@@ -337,7 +340,7 @@ LaneValue Executor::skipCall(const Node &N, const LinkedFunction *Callee,
 
 LaneValue Executor::evalCall(const Node &N) {
   llvm::SmallVector<LaneValue, 4> Values = evalOperands(N);
-  if (!Now.IsLive)
+  if (!Now.IsLive || stopsAt(N))
     return {};
   Executed.insert(&N);
   llvm::ArrayRef<LaneValue> Arguments = llvm::ArrayRef(Values).drop_front();
@@ -359,17 +362,22 @@ LaneValue Executor::evalCall(const Node &N) {
   return Result;
 }
 
+bool Executor::stopsAt(const Node &N) {
+  bool IsTooDeep = Now.Where.Guards && Now.Where.Guards->Depth > MaxGuardDepth;
+  if (!IsStopped && (IsTooDeep || work() > MaxBlockWork ||
+                     Shared.Log.now() > Stamp::MaxAccesses / 2)) {
+    IsStopped = true;
+    noteGap(N, IsTooDeep ? "a thread depends on too many tests of data"
+                         : "the block takes too many steps");
+  }
+  Now.IsLive &= !IsStopped;
+  return IsStopped;
+}
+
 Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
                         ThreadPath &Taken, ThreadPath &NotTaken) {
-  if (!IsStopped &&
-      (work() > MaxBlockWork || Shared.Log.now() > Stamp::MaxAccesses / 2)) {
-    IsStopped = true;
-    noteGap(Condition, "the block takes too many steps");
-  }
-  if (IsStopped) {
-    Now.IsLive = false;
+  if (stopsAt(Condition))
     return Outcome::Taken;
-  }
   Run.DependsOnBlock |= Tested.DependsOnBlock;
   if (Tested && Tested.isKnown() && Tested.Base.isUniform())
     return Tested.Base[0] ? Outcome::Taken : Outcome::NotTaken;
@@ -381,6 +389,7 @@ Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
   LaneMask Sure = Taken.Lanes - Unsure;
   LaneMask Holds = Sure.filter([&](unsigned L) { return Bases[L] != 0; }),
            Fails = Sure - Holds;
+  recall(Taken.Guards.get(), Known, Unsure, Holds, Fails);
   if (!Unsure.any() && (!Holds.any() || !Fails.any()))
     return Holds.any() ? Outcome::Taken : Outcome::NotTaken;
 
@@ -390,6 +399,8 @@ Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
     if (Partings.size() > MaxPartingsKept)
       Partings.pop_front();
   }
+  // Both arms get a copy of the registers.
+  Run.Work += WorkPerRegister * Now.Registers.size();
   NotTaken = {Fails | Unsure, Taken.Guards};
   Taken.Lanes = Holds | Unsure;
   if (Unsure.any()) {
@@ -427,10 +438,15 @@ Executor::Chooser Executor::mergePaths(ThreadPath &Into,
     }
     Deeper = Deeper->Parent.get();
   }
-  if (AreOpposite) {
+  // A thread that comes out of both arms has assumed nothing.
+  Merged->Lanes = Merged->Lanes & Into.Lanes;
+  if (AreOpposite)
+    Merged->Lanes = Merged->Lanes - How.InBoth;
+  if (!Merged->Lanes.any()) {
     Into.Guards = GuardRef(A);
     return How;
   }
+  Merged->Paths = {{Into.Guards, How.InFirst}, {Other.Guards, Other.Lanes}};
   Merged->Parent = A;
   Merged->Depth = A ? A->Depth + 1 : 1;
   Merged->Serial = ++NextGuard;

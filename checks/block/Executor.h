@@ -75,6 +75,8 @@ private:
   std::vector<LaneValue> arguments();
   SiteId visit(const ir::Node &N);
   void noteGap(const ir::Node &N, std::string Reason);
+  /// Ends the whole run if it has passed a budget.
+  bool stopsAt(const ir::Node &N);
   uint64_t work() const { return Run.Work + Steps * StepWork; }
   const LaneMask &lanes() const { return Now.Where.Lanes; }
 

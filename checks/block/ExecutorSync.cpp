@@ -53,6 +53,12 @@ void Executor::checkDivergence(SiteId At) {
         continue;
       Event.Absent = Others.first();
       Event.IsOnData = true;
+      // On a later trip, the same test may keep the thread out again.
+      GuardRef OtherArm = makeGuard(OnData->Parent, 0, OnData->Lanes,
+                                    OnData->Condition, !OnData->IsTaken, {});
+      if (compatibility(OtherArm.get(), Event.Absent, Guards, Event.Absent) ==
+          Compatibility::None)
+        continue;
       // `t < count` parts threads only for some counts; `flag[t]` for most
       // data.
       const LaneFacts *Facts = OnData->Condition.Facts.get();
@@ -63,12 +69,16 @@ void Executor::checkDivergence(SiteId At) {
     } else {
       LaneMask Late = Earlier.Absent & lanes();
       Event.Absent = Late.first();
-      if (!Late.any() || !areCompatible(Earlier.Present.Guards.get(),
-                                        Event.Present, Guards, Event.Absent))
+      Compatibility Both =
+          Late.any() ? compatibility(Earlier.Present.Guards.get(),
+                                     Event.Present, Guards, Event.Absent)
+                     : Compatibility::None;
+      if (Both == Compatibility::None)
         continue;
       uint8_t Traits = traitsOf(Earlier.Present.Guards.get(), Event.Present) |
                        traitsOf(Guards, Event.Absent);
-      Event.IsSure = !(Traits & (IsLost | Elects));
+      Event.IsSure =
+          Both == Compatibility::Sure && !(Traits & (IsLost | Elects));
     }
     if (Event.IsSure || Run.Divergences.empty())
       Run.Divergences.push_back(Event);
@@ -104,6 +114,10 @@ LaneValue Executor::evalBarrier(const Node &N) {
   ++Syncs;
   Shared.endEpoch();
   Shared.Races.OutOfStep = MissedBarrier;
+  const Guard *Arm = Now.Where.Guards.get();
+  while (Arm && !(Arm->Condition && (Arm->Traits & Varies)))
+    Arm = Arm->Parent.get();
+  Shared.Races.BarrierArm = Arm ? Arm->Serial : 0;
   return Predicate ? vote(ir::VoteKind(N.Imm), Predicate, NumLanes, {})
                    : LaneValue();
 }

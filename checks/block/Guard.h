@@ -40,6 +40,8 @@ struct Guard : llvm::RefCountedBase<Guard> {
   bool IsTaken = false;
   uint8_t Traits = 0;
   Place Where;
+  /// For a merge: the last guard and the lanes of each path that met there.
+  std::vector<std::pair<GuardRef, LaneMask>> Paths;
 };
 
 GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
@@ -50,9 +52,16 @@ uint8_t traitsOf(const Guard *Last, unsigned Lane);
 
 bool includesGuard(const Guard *Last, uint32_t Serial);
 
+/// Removes from \p Unsure the lanes that have already assumed an outcome for
+/// \p Condition, and adds them to \p Holds or \p Fails.
+void recall(const Guard *Last, const LaneValue &Condition, LaneMask &Unsure,
+            LaneMask &Holds, LaneMask &Fails);
+
+enum class Compatibility : uint8_t { None, Unknown, Sure };
+
 /// Whether some data lets one lane pass \p A while another passes \p B.
-bool areCompatible(const Guard *A, unsigned LaneA, const Guard *B,
-                   unsigned LaneB);
+Compatibility compatibility(const Guard *A, unsigned LaneA, const Guard *B,
+                            unsigned LaneB);
 
 } // namespace smemlint
 

@@ -68,6 +68,8 @@ struct LaneValue {
   bool DependsOnBlock = false;
   /// A pointer that may be into a shared variable other than Base's.
   bool MayStray = false;
+  /// The latest read of shared memory that it is computed from.
+  uint32_t LatestRead = 0;
 
   static LaneValue known(Column Base) {
     return {std::move(Base), 0, nullptr, 0, true};
@@ -106,6 +108,7 @@ struct LaneValue {
   /// Takes on what follows from being computed from \p Operand.
   void inherit(const LaneValue &Operand) {
     DependsOnBlock |= Operand.DependsOnBlock;
+    LatestRead = std::max(LatestRead, Operand.LatestRead);
     if (Operand.isKnown() || isKnown())
       return;
     From = std::max(From, Operand.From);

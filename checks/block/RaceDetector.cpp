@@ -4,8 +4,6 @@ namespace smemlint {
 
 /// In one epoch: the unknown-index accesses kept, and those kept for one site.
 constexpr size_t MaxBlindAccesses = 24, MaxBlindAccessesPerSite = 2;
-/// A test and the atomic that it guards are this many lines apart at most.
-constexpr unsigned MaxLinesFromTestToAtomic = 2;
 /// Among fewer slots, data may well keep each thread to its own.
 constexpr unsigned MinSlotsToIgnoreOwn = 8;
 
@@ -52,10 +50,10 @@ bool RaceDetector::isTestBeforeAtomic(Stamp Later, Stamp Earlier) {
   if (&Atomic != &A || !Read.Lanes.has(Lane) ||
       Read.Address.identity(Lane) != Atomic.Address.identity(Lane))
     return false;
-  unsigned Lines = Run.Sites[Atomic.At].Where.place().span().Line -
-                   Run.Sites[Read.At].Where.place().span().Line;
-  if (!Atomic.IsCompareSwap &&
-      (!Atomic.Guards || Lines > MaxLinesFromTestToAtomic))
+  bool IsTested = false;
+  for (const Guard *G = Atomic.Guards.get(); G; G = G->Parent.get())
+    IsTested |= G->Condition.LatestRead >= Earlier.access();
+  if (!Atomic.IsCompareSwap && !IsTested)
     return false;
   TestsBeforeAtomics.insert(Read.At);
   return true;
@@ -64,7 +62,7 @@ bool RaceDetector::isTestBeforeAtomic(Stamp Later, Stamp Earlier) {
 RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
   const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
   unsigned X = Later.lane(), Y = Earlier.lane();
-  if (OutOfStep.has(X) ||
+  if (OutOfStep.has(X) || OutOfStep.has(Y) ||
       ((HasRoles || HasLostRoles) && Later.warp() != Earlier.warp()))
     return Verdict::None;
   if (Log.timeOf(Earlier) == AccessLog::InFlight
@@ -86,14 +84,18 @@ RaceDetector::Verdict RaceDetector::judgeUnordered(Stamp Later, Stamp Earlier) {
   if (How == Verdict::None || isTestBeforeAtomic(Later, Earlier))
     return Verdict::None;
   if (A.Guards || B.Guards) {
-    if (!areCompatible(A.Guards.get(), X, B.Guards.get(), Y))
+    Compatibility Both = compatibility(A.Guards.get(), X, B.Guards.get(), Y);
+    if (Both == Compatibility::None)
       return Verdict::None;
     uint8_t P = traitsOf(A.Guards.get(), X), Q = traitsOf(B.Guards.get(), Y);
     bool NeedsDataToCoincide =
         (P & Q & Varies) &&
         ((P & Q & Elects) || A.Kind == B.Kind ||
          (A.Guards == B.Guards && (A.IsUpdate || B.IsUpdate)));
-    if (NeedsDataToCoincide || ((P | Q) & IsLost))
+    if (NeedsDataToCoincide || ((P | Q) & IsLost) ||
+        Both == Compatibility::Unknown ||
+        (includesGuard(B.Guards.get(), BarrierArm) &&
+         !includesGuard(A.Guards.get(), BarrierArm)))
       How = Verdict::Possible;
   }
   bool ArePlain = A.Kind != AccessKind::Atomic && B.Kind != AccessKind::Atomic;
@@ -212,6 +214,8 @@ void RaceDetector::judgeBlind(const BlindAccess &Blind, unsigned Lane) {
     if (Offset < 0 || Index >= In.Cells.size())
       return;
     const ShadowCell &Cell = In.Cells[Index];
+    if (repeatsStore(A, Lane, Cell))
+      return;
     bool IsOwn = false, Races = false;
     for (Stamp Other : {Cell.Write, Cell.Reads.Last, Cell.Reads.OtherWarp,
                         Cell.Atomics.Last}) {

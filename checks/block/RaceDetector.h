@@ -24,6 +24,18 @@ public:
   bool HasLostRoles = false;
   /// The numbered barriers of this epoch.
   std::vector<Meeting> Meetings;
+  /// The serial of the guard, if data let only some threads reach the last
+  /// barrier. What the others do comes before it, though it is run after.
+  uint32_t BarrierArm = 0;
+
+  /// Whether \p Lane stores to \p Cell what was already put there since the
+  /// last barrier. That changes nothing for those who have read it back.
+  bool repeatsStore(const SharedAccess &A, unsigned Lane,
+                    const ShadowCell &Cell) const {
+    return Log.timeOf(Cell.Write) >= Order.epochStart() &&
+           A.Kind == AccessKind::Write && Cell.ValueBytes == A.SizeBytes &&
+           Cell.Base + Cell.Symbol == A.Stored.identity(Lane);
+  }
 
   /// Called for each granule that \p Now touches, so the common case is inline.
   void check(Stamp Now, Stamp Before, const ShadowObject &In,

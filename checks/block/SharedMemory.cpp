@@ -226,10 +226,12 @@ void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
       Run.Sites[A.At].StoredSameValue = true;
       return;
     }
+    bool IsRepeat = Races.repeatsStore(A, Lane, *First);
     for (unsigned I = 0; I < Count; ++I) {
       ShadowCell &Cell = First[I];
       Races.check(Now, Cell.Write, In, Offset);
-      Races.check(Now, Cell.Reads, In, Offset);
+      if (!IsRepeat)
+        Races.check(Now, Cell.Reads, In, Offset);
       Races.check(Now, Cell.Atomics, In, Offset);
       if (Cell.Write && Log[Cell.Write.access()].Through != A.Through)
         Cell.Displaced = Cell.Write;
@@ -324,6 +326,7 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
   }
   if (IsAsync)
     Log.markInFlight(Id);
+  Result.LatestRead = Id;
   return Result;
 }
 

@@ -38,13 +38,19 @@ public:
       Job.Precompiled = pathOfLayer(
           Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
       std::optional<Repairs> Wanted;
+      bool IsCutOff = false;
       Error Failure =
           compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+            IsCutOff = Log.IsCutOff;
+            if (IsCutOff)
+              return;
             if (Log.Wanted != Job.Applied && Pass < MaxPasses)
               Wanted = Log.Wanted;
             else
               deliver(Context, Log, Use);
           });
+      if (!Failure && IsCutOff)
+        return createStringError("its brackets nest too deeply");
       if (Failure || !Wanted)
         return Failure;
       Job.Applied = std::move(*Wanted);

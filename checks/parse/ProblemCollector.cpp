@@ -72,6 +72,7 @@ public:
     if (Level < DiagnosticsEngine::Error || isHarmless(Info.getID()))
       return;
     suggestRepair(Info);
+    Log.IsCutOff |= Info.getID() == diag::err_bracket_depth_exceeded;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     RecoveredError Error{placesOf(Info), std::string(Message)};

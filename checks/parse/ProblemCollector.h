@@ -21,6 +21,8 @@ struct ParseLog {
   std::set<std::string> Dependencies;
   ArchTests Tests;
   Repairs Wanted;
+  /// Clang gave up, and never read the rest of the file.
+  bool IsCutOff = false;
 };
 
 SourceSpan spanOf(const clang::SourceManager &Sources,
