@@ -15,10 +15,13 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(SMEMLINT_WERROR "Treat compiler warnings as errors" ON)
 option(SMEMLINT_TESTS "Build the tests" ON)
+option(SMEMLINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SMEMLINT_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(tool)
+add_subdirectory(stress)
 add_subdirectory(packaging)

@@ -11,6 +11,16 @@ target_compile_options(smemlint_options INTERFACE
   $<$<BOOL:${SMEMLINT_WERROR}>:-Werror>)
 target_link_libraries(smemlint_options INTERFACE smemlint_llvm)
 
+if(SMEMLINT_SANITIZE)
+  target_compile_options(smemlint_options INTERFACE -O1 -gline-tables-only
+    -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(smemlint_options INTERFACE -fsanitize=address,undefined)
+endif()
+if(SMEMLINT_FUZZ)
+  target_compile_options(smemlint_options INTERFACE -fsanitize=fuzzer-no-link)
+  target_link_options(smemlint_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
 # smemlint_library(NAME SOURCES ... [LINK ...]) makes the library smemlint_NAME.
 function(smemlint_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
@@ -35,4 +45,10 @@ function(smemlint_test name)
   target_link_libraries(${name}_test PRIVATE
     smemlint_options ${ARG_LINK} GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}_test)
+  if(SMEMLINT_SANITIZE)
+    # LLVM's allocators poison memory in their headers, and its prebuilt
+    # libraries then use that memory without unpoisoning it.
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)
+  endif()
 endfunction()

@@ -1,0 +1,6 @@
+smemlint_library(oracle SOURCES Generator.cpp Kernel.cpp Oracle.cpp Fibers.cpp)
+
+smemlint_test(property SOURCES PropertyTest.cpp
+  LINK smemlint_oracle smemlint_cli_testing)
+target_compile_definitions(property_test PRIVATE
+  SMEMLINT_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
