@@ -1,5 +1,6 @@
 #include "tool/base/Json.h"
 #include "tool/base/Failure.h"
+#include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
 
@@ -9,6 +10,8 @@ constexpr int DeepestNesting = 100;
 
 Expected<json::Value> parseJson(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
+  if (hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return failure("encoded as UTF-16; save it as UTF-8");
   int Depth = 0;
   bool InString = false;
   for (size_t I = 0; I < Text.size(); ++I) {

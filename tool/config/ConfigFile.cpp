@@ -4,6 +4,7 @@
 #include "tool/base/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -220,6 +221,8 @@ bool ConfigFile::excludes(StringRef RelativePath) const {
 }
 
 Expected<ConfigFile> parseConfigFile(StringRef Text, StringRef Path) {
+  if (hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return failure(Path + ": encoded as UTF-16; save it as UTF-8");
   return ConfigReader(Path).read(Text);
 }
 
