@@ -46,7 +46,7 @@ class HostileCode : public Test, public TestProject {
 protected:
   ProcessResult check(const Program &Source) {
     write("a.cu", Source.text());
-    return lint({"-j1", "a.cu"});
+    return lint({"--no-repairs", "-j1", "a.cu"});
   }
 
   /// Processor time, which other work on the machine hardly changes.

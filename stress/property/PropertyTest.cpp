@@ -136,7 +136,8 @@ private:
   /// The definite findings for each kernel.
   std::vector<Alarms> alarmsIn(const Batch &Source) {
     write("batch.cu", Source.Text);
-    ProcessResult Result = lint({"--format=json", "-j1", "batch.cu"});
+    ProcessResult Result =
+        lint({"--format=json", "--no-repairs", "-j1", "batch.cu"});
     std::vector<Alarms> Found(Source.FirstLines.size());
     if (Result.Status != 0 && Result.Status != 1) {
       ADD_FAILURE() << Result.Errors;

@@ -20,7 +20,7 @@ struct OutputOptions {
   std::string File, NewBaseline;
   std::optional<bool> Colour;
   bool Verbose = false, DumpIR = false, WantsVersion = false;
-  bool Fixes = false, Diffs = false;
+  bool Fixes = false, Diffs = false, SkipsRepairs = false;
 };
 
 std::vector<Option> ownOptions(OutputOptions &Output) {
@@ -42,6 +42,8 @@ std::vector<Option> ownOptions(OutputOptions &Output) {
                  "Record the current findings in FILE", Output.NewBaseline),
       switchOption("--fix", "Apply the repairs, and report what is left",
                    Output.Fixes),
+      switchOption("--no-repairs", "Do not look for repairs, which is quicker",
+                   Output.SkipsRepairs),
       switchOption("--diff", "Print the repairs as a patch instead of findings",
                    Output.Diffs),
       {"--color", "WHEN", "auto (default), always or never", SetColour},
@@ -166,6 +168,9 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
     Options->BaselineFile.clear();
     Options->SeeksRepairs = Output.Fixes || Output.Diffs;
   }
+  if (Output.SkipsRepairs && (Output.Fixes || Output.Diffs))
+    return failure("--no-repairs cannot be used with --fix or --diff");
+  Options->SeeksRepairs &= !Output.SkipsRepairs;
   if (Output.Diffs && Output.Render != renderText)
     return failure("--diff prints a patch, so it cannot be used with --format");
   Linter Run(std::move(*Options));
