@@ -22,6 +22,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(checks)
+add_subdirectory(runtime-verify)
 add_subdirectory(tool)
 add_subdirectory(stress)
 add_subdirectory(packaging)

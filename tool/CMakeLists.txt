@@ -11,6 +11,7 @@ add_subdirectory(lsp)
 add_subdirectory(clangd)
 add_subdirectory(tidy)
 add_subdirectory(report)
+add_subdirectory(verify)
 add_subdirectory(cli)
 
 add_executable(smemlint Main.cpp)

@@ -232,6 +232,15 @@ NodeId Builder::branch(Type Ty, NodeId Condition, NodeId Then, NodeId Else,
   Else = cast(Ty, Else);
   if (std::optional<int64_t> Known = integer(Condition))
     return *Known ? Then : Else;
+  // Findings name the test at which threads part, and arithmetic has no place.
+  for (SmallVector<NodeId> Tests = {Condition}; !Tests.empty();) {
+    ir::Node &Test = Nodes[Tests.pop_back_val()];
+    if (Test.Kind == Op::Not || Test.Kind == Op::And || Test.Kind == Op::Or)
+      append_range(
+          Tests, ArrayRef(Operands).slice(Test.FirstOperand, Test.NumOperands));
+    else if (!Test.Loc)
+      Test.Loc = Loc;
+  }
   if (Else != Nothing)
     return node(Op::If, Ty, {Condition, Then, Else}, {.Loc = Loc});
   if (Then == Nothing)

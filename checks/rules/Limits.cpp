@@ -88,11 +88,15 @@ void checkLimits(const Evidence &Seen, Candidates &Found) {
     return;
   const std::optional<AttributeCall> &Attempt = Launch.Attempt;
   if (Attempt && Attempt->Kernel == Launch.Kernel && Attempt->SetsSize &&
-      !Launch.AttemptIsLate && Seen.Given.AttemptBytes + Static > Most)
-    return report(Seen, Check::OverLimit,
-                  formatv("{0}, and its opt-in to {1} fails: {2}", Asks,
-                          requestOf(Seen.Given.AttemptBytes, Static), Allows),
-                  true, Found);
+      !Launch.AttemptIsLate && Seen.Given.AttemptBytes + Static > Most) {
+    report(Seen, Check::OverLimit,
+           formatv("{0}, and its opt-in to {1} fails: {2}", Asks,
+                   requestOf(Seen.Given.AttemptBytes, Static), Allows),
+           true, Found);
+    // A replay must make the same attempt, to see it fail.
+    Found.back().Report.Evidence.OptInBytes = Seen.Given.AttemptBytes;
+    return;
+  }
   bool RestsOnLostValue =
       llvm::any_of(Seen.Host.Terms.inputsOf(Launch.OptInPlusOne),
                    [&](Term T) { return Seen.Host.Terms.inputOf(T).IsLost; });

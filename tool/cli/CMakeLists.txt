@@ -1,8 +1,8 @@
 smemlint_library(cli
   SOURCES Commands.cpp Explain.cpp Lint.cpp LintArguments.cpp Options.cpp
-          ClangCommands.cpp Report.cpp Serve.cpp Terminal.cpp
+          ClangCommands.cpp Report.cpp Serve.cpp Terminal.cpp Verify.cpp
   LINK smemlint_fixer smemlint_output smemlint_pipeline smemlint_lsp
-       smemlint_clang_command smemlint_report)
+       smemlint_clang_command smemlint_report smemlint_verify)
 
 # Link this to use TestProject.h, which runs the real program.
 add_library(smemlint_cli_testing INTERFACE)

@@ -15,6 +15,7 @@ struct Command {
 constexpr Command Commands[] = {
     {"explain", "[CHECK]", runExplain},
     {"report", "[--html] [OPTIONS] [PATH...]", runReport},
+    {"verify", "[--emit DIR] [OPTIONS] [PATH...]", runVerify},
     {"lsp", "[OPTIONS]", runServe},
     {"clang-commands", "[OPTIONS] [PATH...]", runClangCommands}};
 

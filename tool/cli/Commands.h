@@ -15,6 +15,7 @@ llvm::Expected<ExitCode> runExplain(Arguments Words);
 llvm::Expected<ExitCode> runServe(Arguments Words);
 llvm::Expected<ExitCode> runClangCommands(Arguments Words);
 llvm::Expected<ExitCode> runReport(Arguments Words);
+llvm::Expected<ExitCode> runVerify(Arguments Words);
 
 /// Picks the command, runs it and prints its error, if any.
 ExitCode runCommandLine(Arguments Words);

@@ -1,0 +1,122 @@
+#include "runtime-verify/Bundle.h"
+#include "checks/finding/CheckInfo.h"
+#include "runtime-verify/Launch.h"
+#include "runtime-verify/Places.h"
+#include "runtime-verify/Reproducer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+
+using namespace llvm;
+
+namespace smemlint::verify {
+namespace {
+
+using runner::Fault;
+
+constexpr std::pair<StringLiteral, StringLiteral> RunnerFiles[] = {
+#include "RunnerFiles.inc"
+};
+
+/// What a file is parsed for when no architecture is named.
+constexpr unsigned DefaultArch = 80;
+
+uint64_t reachOf(const Witness &Evidence) {
+  if (Evidence.Accesses.empty())
+    return 0;
+  const WitnessAccess &Access = Evidence.Accesses.front();
+  // A misaligned offset shows wherever the variable lies.
+  if (Evidence.AlignBytes && Access.OffsetBytes % Evidence.AlignBytes)
+    return 0;
+  return std::abs(Access.OffsetBytes) + Access.SizeBytes;
+}
+
+void addRunner(FileTexts &Files) {
+  std::string &Unity = Files["runner.cpp"];
+  Unity = "// The whole runner as one unit, which compiles fastest.\n";
+  for (auto [Name, Text] : RunnerFiles) {
+    std::string Path = Name == StringRef(RunScript)
+                           ? Name.str()
+                           : ("runtime-verify/runner/" + Name).str();
+    Files[Path] = Text;
+    if (Name.ends_with(".cpp"))
+      Unity += "#include \"" + Path + "\"\n";
+  }
+}
+
+} // namespace
+
+std::optional<Fault> faultOf(Check Id) {
+  switch (Id) {
+  case Check::MissingSize:
+  case Check::SizeInElements:
+  case Check::OutOfBounds:
+    return Fault::Bounds;
+  case Check::Misaligned:
+    return Fault::Misaligned;
+  case Check::Race:
+  case Check::ImplicitWarpSync:
+    return Fault::Race;
+  case Check::MissingOptIn:
+    return Fault::MissingOptIn;
+  case Check::OverLimit:
+    return Fault::OverLimit;
+  case Check::Overlap:
+    return Fault::Overlap;
+  case Check::Uninitialized:
+    return Fault::Unwritten;
+  case Check::DivergentBarrier:
+    return Fault::Divergence;
+  default:
+    return std::nullopt;
+  }
+}
+
+void Bundle::add(const Subject &One) {
+  const Finding &Found = One.Found;
+  const Witness &Evidence = Found.Evidence;
+  StringRef Object = Evidence.Object;
+  runner::Case &Made = Whole.Cases.emplace_back(runner::Case{
+      .Check = checkName(Found.Id).str(),
+      .Place = One.Place,
+      .Kernel = Evidence.Kernel,
+      .Kind = *faultOf(Found.Id),
+      .Object = Object.substr(Object.rfind(':') + 1).str(),
+      .ReachBytes = reachOf(Evidence),
+      .TargetArch = Evidence.Arch,
+      .SourceArch = One.Archs.empty() ? DefaultArch : One.Archs.front()});
+  Expected<Reproducer> Code = Reproducer::make(One);
+  if (!Code) {
+    Made.Obstacle = toString(Code.takeError());
+    return;
+  }
+  Made.Flags = Code->flags();
+
+  auto AddVariant = [&](StringRef Name, const Witness &Launch,
+                        const FileTexts &Changed, ArrayRef<Edit> Edits) {
+    runner::Variant &Program = Made.Variants.emplace_back(variantOf(Launch));
+    Program.Folder = ("cases/" + Twine(Whole.Cases.size()) + "/" + Name).str();
+    Program.Symbol = One.Symbol;
+    setLines(Program, Found, One.Sources, Edits);
+    for (auto &[Path, Text] : Code->files(Changed))
+      Files[Program.Folder + "/" + Path] = std::move(Text);
+  };
+  AddVariant("flagged", Evidence, {}, {});
+  if (Found.Repair)
+    AddVariant("fixed", launchAfterFix(Evidence, One.FixedLaunches),
+               One.FixedSources, Found.Repair->Edits);
+}
+
+FileTexts Bundle::finish() && {
+  MD5 Hash;
+  Hash.update(runner::print(Whole));
+  for (const auto &[Path, Text] : Files) {
+    Hash.update(Path);
+    Hash.update(Text);
+  }
+  Whole.Identity = Hash.final().digest().str();
+  Files[std::string(runner::PlanFile)] = runner::print(Whole);
+  addRunner(Files);
+  return std::move(Files);
+}
+
+} // namespace smemlint::verify

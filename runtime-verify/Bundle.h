@@ -1,0 +1,33 @@
+// A folder that verifies findings on any machine with a GPU and the CUDA
+// toolkit: the user's sources, a plan, and the runner.
+
+#ifndef SMEMLINT_RUNTIME_VERIFY_BUNDLE_H
+#define SMEMLINT_RUNTIME_VERIFY_BUNDLE_H
+
+#include "runtime-verify/Subject.h"
+#include "runtime-verify/runner/Plan.h"
+
+namespace smemlint::verify {
+
+/// The one file of a bundle that must be executable.
+constexpr std::string_view RunScript = "run";
+
+/// The kind of evidence that \p Id needs; nothing for a check of no fault.
+std::optional<runner::Fault> faultOf(Check Id);
+
+class Bundle {
+public:
+  /// The finding's check must have a fault.
+  void add(const Subject &One);
+
+  /// Every file, by its path in the bundle.
+  FileTexts finish() &&;
+
+private:
+  runner::Plan Whole;
+  FileTexts Files;
+};
+
+} // namespace smemlint::verify
+
+#endif

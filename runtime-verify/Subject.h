@@ -1,0 +1,33 @@
+// A finding, with all that its reproducer is made from.
+
+#ifndef SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
+#define SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
+
+#include "checks/finding/Finding.h"
+#include <map>
+
+namespace smemlint::verify {
+
+/// The text of files, by path.
+using FileTexts = std::map<std::string, std::string>;
+
+struct Subject {
+  Finding Found;
+  /// How to show its place.
+  std::string Place;
+  /// The kernel's mangled name.
+  std::string Symbol;
+  /// Those of the kernel's unit, as in ParseRequest.
+  std::vector<std::string> Flags;
+  std::vector<uint32_t> Archs;
+  /// The unit and the project's files that it reads, by absolute path.
+  FileTexts Sources;
+  /// If the finding has a repair: the files that it changes, and what analysing
+  /// them again says of the same kernel at the same launch.
+  FileTexts FixedSources;
+  std::vector<Witness> FixedLaunches;
+};
+
+} // namespace smemlint::verify
+
+#endif

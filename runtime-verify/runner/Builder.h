@@ -1,0 +1,59 @@
+// Compiles one variant of a case, once for each method that is asked for.
+
+#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_BUILDER_H
+#define SMEMLINT_RUNTIME_VERIFY_RUNNER_BUILDER_H
+
+#include "runtime-verify/runner/Ptx.h"
+#include "runtime-verify/runner/Replay.h"
+#include <map>
+
+namespace smemlint::runner {
+
+/// What all cases share. Paths are absolute.
+struct Workshop {
+  std::string Bundle, Scratch;
+  std::string Nvcc, Sanitizer, Runner;
+  /// The card's: 90 for sm_90.
+  unsigned Arch = 0;
+  /// The limit of one run.
+  unsigned Seconds = 0;
+  PtxModule Probes;
+};
+
+/// Sets Shop.Probes.
+Ending buildProbes(Workshop &Shop);
+
+struct Build {
+  Ending End;
+  Binary Code;
+};
+
+class Builder {
+public:
+  /// The names of its files in the scratch folder start with \p Prefix.
+  Builder(const Workshop &Shop, const Case &Subject, const Variant &Program,
+          std::string Prefix)
+      : Shop(Shop), Subject(Subject), Program(Program),
+        Prefix(std::move(Prefix)) {}
+
+  const Build &build(Method How);
+
+private:
+  struct Translation {
+    Ending End;
+    PtxModule Module;
+  };
+  const Translation &translate(bool IsDebug);
+  Build assemble(Method How);
+
+  const Workshop &Shop;
+  const Case &Subject;
+  const Variant &Program;
+  std::string Prefix;
+  std::map<bool, Translation> Translations;
+  std::map<Method, Build> Builds;
+};
+
+} // namespace smemlint::runner
+
+#endif

@@ -1,0 +1,18 @@
+# The runner is built again from source on the GPU machine, by `run`. It may use
+# C++17 and POSIX, and nothing of LLVM or of the rest of this project.
+set(parts Buffers Builder Driver Experiment Instrument Observation Plan Ptx
+          Replay Subprocess Text Trace Verdict)
+list(TRANSFORM parts APPEND .cpp OUTPUT_VARIABLE sources)
+list(TRANSFORM parts APPEND .h OUTPUT_VARIABLE headers)
+set(SMEMLINT_RUNNER_FILES ${sources} ${headers} Event.h Main.cpp Probe.cu run
+    PARENT_SCOPE)
+
+smemlint_library(runner SOURCES ${sources} LINK ${CMAKE_DL_LIBS})
+
+add_executable(smemlint_runner_program Main.cpp)
+target_link_libraries(smemlint_runner_program PRIVATE smemlint_runner)
+set_target_properties(smemlint_runner_program PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+smemlint_test(runner SOURCES PtxTest.cpp TraceTest.cpp VerdictTest.cpp
+              LINK smemlint_runner)

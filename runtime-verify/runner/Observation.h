@@ -1,0 +1,43 @@
+// What the output of one run says about one finding.
+
+#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_OBSERVATION_H
+#define SMEMLINT_RUNTIME_VERIFY_RUNNER_OBSERVATION_H
+
+#include "runtime-verify/runner/Plan.h"
+
+namespace smemlint::runner {
+
+enum class Sight : uint8_t {
+  /// A fault of the finding's kind, at the finding's lines.
+  Fault,
+  /// The kernel ran to its end without one.
+  Clean,
+  /// The same, but the run could not have shown the fault.
+  Blind,
+  /// Any other error, crash or hang.
+  Trouble
+};
+
+template <> struct Names<Sight> {
+  static constexpr std::array All = {"fault", "clean", "blind", "trouble"};
+};
+
+struct Observation {
+  Sight Seen;
+  /// One line, which names the method.
+  std::string Text;
+};
+
+inline bool isAboutLimit(Fault Kind) {
+  return Kind == Fault::MissingOptIn || Kind == Fault::OverLimit;
+}
+
+/// The compute-sanitizer tool that can see \p Kind; empty if none can.
+std::string_view sanitizerTool(Fault Kind);
+
+/// \p Done must be a run of a variant that \p Subject has.
+Observation observe(const Case &Subject, const Run &Done);
+
+} // namespace smemlint::runner
+
+#endif

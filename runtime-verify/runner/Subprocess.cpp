@@ -1,0 +1,124 @@
+#include "runtime-verify/runner/Subprocess.h"
+#include "runtime-verify/runner/Text.h"
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace smemlint::runner {
+namespace {
+
+constexpr std::array Interrupts = {SIGINT, SIGTERM, SIGHUP};
+/// A run that prints more loses its last line, and so never counts as clean.
+constexpr size_t MostOutputBytes = 2 << 20;
+constexpr int PollMilliseconds = 20, CannotStart = 127;
+
+/// Starts a process group that prints to \p Output. Returns an errno.
+int spawn(std::vector<std::string> &Command, const std::string &Folder,
+          int Output, pid_t &Child) {
+  std::vector<char *> Words(Command.size() + 1);
+  std::transform(Command.begin(), Command.end(), Words.begin(),
+                 [](std::string &Word) { return Word.data(); });
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  posix_spawn_file_actions_addchdir_np(&Actions, Folder.c_str());
+  posix_spawn_file_actions_addopen(&Actions, STDIN_FILENO, "/dev/null",
+                                   O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&Actions, Output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&Actions, Output, STDERR_FILENO);
+  sigset_t NoSignals;
+  sigemptyset(&NoSignals);
+  posix_spawnattr_t Attributes;
+  posix_spawnattr_init(&Attributes);
+  posix_spawnattr_setsigmask(&Attributes, &NoSignals);
+  posix_spawnattr_setflags(&Attributes,
+                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  int Problem = posix_spawnp(&Child, Words[0], &Actions, &Attributes,
+                             Words.data(), environ);
+  posix_spawnattr_destroy(&Attributes);
+  posix_spawn_file_actions_destroy(&Actions);
+  return Problem;
+}
+
+/// Waits a moment for output; returns whether any came.
+bool drain(pollfd &Source, std::string &Output) {
+  if (poll(&Source, 1, PollMilliseconds) <= 0)
+    return false;
+  std::array<char, 1 << 16> Block;
+  ssize_t Count = read(Source.fd, Block.data(), Block.size());
+  if (Count <= 0)
+    Source.fd = -1;
+  else if (Output.size() < MostOutputBytes)
+    Output.append(Block.data(), Count);
+  return Count > 0;
+}
+
+/// Leaves the process to be collected, so that its group's id stays its own.
+bool hasEnded(pid_t Child) {
+  siginfo_t Info = {};
+  return waitid(P_PID, Child, &Info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         Info.si_pid == Child;
+}
+
+Ending supervise(pid_t Child, int Output, unsigned Seconds) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point Deadline = Clock::now() + std::chrono::seconds(Seconds);
+  Ending End;
+  pollfd Source = {Output, POLLIN, 0};
+  while (!hasEnded(Child) && !End.TimedOut) {
+    drain(Source, End.Output);
+    End.TimedOut = Clock::now() > Deadline || wasInterrupted();
+  }
+  kill(-Child, SIGKILL);
+  int Status = 0;
+  waitpid(Child, &Status, 0);
+  while (End.Output.size() < MostOutputBytes && drain(Source, End.Output))
+    continue;
+  End.Status = WIFEXITED(Status) ? WEXITSTATUS(Status) : -WTERMSIG(Status);
+  return End;
+}
+
+} // namespace
+
+void deferInterrupts() {
+  sigset_t Held;
+  sigemptyset(&Held);
+  for (int Signal : Interrupts)
+    sigaddset(&Held, Signal);
+  sigprocmask(SIG_BLOCK, &Held, nullptr);
+}
+
+bool wasInterrupted() {
+  sigset_t Pending;
+  sigpending(&Pending);
+  return std::any_of(Interrupts.begin(), Interrupts.end(), [&](int Signal) {
+    return sigismember(&Pending, Signal) == 1;
+  });
+}
+
+Ending execute(std::vector<std::string> Command, const std::string &Folder,
+               unsigned Seconds) {
+  auto Failed = [&](int Problem) {
+    return Ending{CannotStart, false,
+                  concat("error: cannot run '", Command.front(),
+                         "': ", std::strerror(Problem))};
+  };
+  if (wasInterrupted())
+    return Failed(EINTR);
+  std::array<int, 2> Pipe;
+  if (pipe2(Pipe.data(), O_CLOEXEC) != 0)
+    return Failed(errno);
+  pid_t Child = 0;
+  int Problem = spawn(Command, Folder, Pipe[1], Child);
+  close(Pipe[1]);
+  Ending End = Problem ? Failed(Problem) : supervise(Child, Pipe[0], Seconds);
+  close(Pipe[0]);
+  return End;
+}
+
+} // namespace smemlint::runner

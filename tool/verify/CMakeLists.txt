@@ -1,0 +1,6 @@
+smemlint_library(verify
+  SOURCES BundleFolder.cpp Outcome.cpp Subjects.cpp
+  LINK smemlint_bundle smemlint_output smemlint_pipeline smemlint_repair)
+
+smemlint_test(verify SOURCES VerifyTest.cpp
+              LINK smemlint_cli_testing smemlint_runner)

@@ -1,0 +1,103 @@
+#include "tool/verify/Subjects.h"
+#include "checks/ir/Serialize.h"
+#include "tool/base/Failure.h"
+#include "tool/base/Paths.h"
+#include "tool/output/Formats.h"
+#include "tool/repair/Patch.h"
+#include "tool/repair/Repairs.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+/// The GPU machine has its own toolkit and C++ library.
+bool isSystemFile(StringRef Path, const ParsedUnit &Unit) {
+  const std::string &Toolkit = Unit.Source.Request.Toolkit;
+  return (!Toolkit.empty() && Toolkit != "/usr" && isWithin(Toolkit, Path)) ||
+         isWithin("/usr/include", Path) || isWithin("/usr/lib", Path);
+}
+
+verify::FileTexts sourcesOf(const ParsedUnit &Unit, SourceFiles &Sources) {
+  // Reads has the files behind an #if that nvcc may decide the other way.
+  verify::FileTexts Texts;
+  for (const std::string &Path :
+       concat<const std::string>(Unit.Packed.Dependencies, Unit.Source.Reads))
+    if (Path == Unit.Source.Request.Path || !isSystemFile(Path, Unit))
+      if (std::optional<StringRef> Text = Sources.text(Path))
+        Texts[Path] = *Text;
+  return Texts;
+}
+
+std::string symbolOf(const Witness &Evidence, const ParsedUnit &Parsed) {
+  ir::Unit Unit = cantFail(ir::deserialize<ir::Unit>(Parsed.Packed.Bytes));
+  for (const ir::Function &Each : Unit.Functions)
+    if (Each.IsKernel && Unit.Strings[Each.Name] == Evidence.Kernel &&
+        Unit.Locations[Each.Loc].Line == Evidence.KernelDefinition.Line)
+      return Unit.Strings[Each.Symbol];
+  return "";
+}
+
+/// Analyses the patched program, for the size and opt-in that its launch has.
+Error addFix(verify::Subject &One, Engine &Work, ArrayRef<ParsedUnit> Units,
+             SourceFiles &Sources) {
+  Patch Change(Sources);
+  if (!Change.add(*One.Found.Repair))
+    return failure("the fix for " + One.Place + " no longer applies");
+  One.FixedSources = Change.texts();
+
+  Project Around;
+  for (const ParsedUnit *Unit : unitsAround(Units, One.Found))
+    Around.Units.push_back(Unit->Source);
+  auto Patched = Work.parse(Around, One.FixedSources);
+  if (!Patched)
+    return Patched.takeError();
+  Expected<Report> After = Work.analyze(*Patched);
+  if (!After)
+    return After.takeError();
+
+  const Witness &Flagged = One.Found.Evidence;
+  for (const LaunchSummary &Summary : After->Launches) {
+    const Witness &Launch = Summary.Launch;
+    SourceSpan Origin = Change.originOf(Launch.Launch);
+    if (Launch.Kernel == Flagged.Kernel && Launch.Arch == Flagged.Arch &&
+        Origin.File == Flagged.Launch.File &&
+        Origin.Line == Flagged.Launch.Line)
+      One.FixedLaunches.push_back(Launch);
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<verify::Bundle> bundleFindings(Linter &Run, Report &Found) {
+  erase_if(Found.Findings,
+           [](const Finding &Each) { return !verify::faultOf(Each.Id); });
+  Engine Work(Run.options().Work);
+  Expected<Project> Whole = Run.load();
+  if (!Whole)
+    return Whole.takeError();
+  auto Units = Work.parse(*Whole, {});
+  if (!Units)
+    return Units.takeError();
+  std::string Here = workingDirectory();
+  verify::Bundle Made;
+  for (const Finding &Each : Found.Findings) {
+    verify::Subject One = {Each, describePlace(Each.Where, Here)};
+    for (const ParsedUnit &Unit : *Units)
+      if (Unit.Failure.empty() &&
+          Unit.Source.Request.Path == Each.Evidence.UnitPath) {
+        One.Symbol = symbolOf(Each.Evidence, Unit);
+        One.Flags = Unit.Source.Request.Flags;
+        One.Archs = Unit.Source.Request.Archs;
+        One.Sources = sourcesOf(Unit, Run.sources());
+      }
+    if (Each.Repair)
+      if (Error Failed = addFix(One, Work, *Units, Run.sources()))
+        return Failed;
+    Made.add(One);
+  }
+  return Made;
+}
+
+} // namespace smemlint
