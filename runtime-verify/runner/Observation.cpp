@@ -126,8 +126,8 @@ Observation observeBuild(const Case &Subject, const Ending &End) {
           "nvcc: " + Error};
 }
 
-Observation observePlain(Fault Kind, const Variant &Program,
-                         const Ending &End) {
+Observation observePlain(Fault Kind, const Variant &Program, const Run &Done) {
+  const Ending &End = Done.End;
   std::string_view Refused =
       before(told(End, "opt-in-refused").value_or(""), " ");
   uint64_t Static = toldNumber(End, "static-bytes"),
@@ -142,6 +142,12 @@ Observation observePlain(Fault Kind, const Variant &Program,
             concat("driver: refused the launch with ", Program.DynamicBytes,
                    " bytes (", toldNumber(End, "allowed-bytes"),
                    " allowed), and took it after an opt-in")};
+  // The size fits after all. A fix must also make the opt-in itself.
+  if (Kind == Fault::OverLimit && !Done.IsFixed &&
+      told(End, "accepted-after-opt-in"))
+    return {Sight::Clean,
+            concat("driver: took the launch with ", Program.DynamicBytes,
+                   " bytes after an opt-in")};
   if (std::string Trouble = troubleIn(End); !Trouble.empty())
     return {Sight::Trouble, "plain run: " + Trouble};
   return {isAboutLimit(Kind) ? Sight::Clean : Sight::Blind,
@@ -196,7 +202,7 @@ Observation observe(const Case &Subject, const Run &Done) {
   if (Done.How == Method::Build)
     return observeBuild(Subject, Done.End);
   if (Done.How == Method::Plain)
-    return observePlain(Subject.Kind, Program, Done.End);
+    return observePlain(Subject.Kind, Program, Done);
   if (Done.How == Method::Sanitizer)
     return observeSanitizer(Subject.Kind, Program, Done.End);
   return observeTrace(Done);

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 #include <unordered_map>
-#include <utility>
 
 namespace smemlint::runner {
 namespace {
@@ -188,46 +187,49 @@ std::string findUnwrittenRead(const std::vector<Trace> &Seen) {
   return "";
 }
 
-/// A barrier that a thread passed, and how often it met the finding's branch on
-/// the way there.
-struct Wait {
-  const Event *Barrier;
-  unsigned Branches;
+/// One thread's way through the barriers.
+struct Route {
+  /// Each with how often the thread had met the finding's branch by then.
+  std::vector<std::pair<const Event *, unsigned>> Waits;
+  unsigned Trips = 0;
 };
 
-/// Compares the barriers of two threads, which the hardware pairs in order.
-std::string compareWaits(const std::vector<Wait> &A, const std::vector<Wait> &B,
-                         bool IsComplete) {
-  for (size_t I = 0; I < A.size() && I < B.size(); ++I) {
-    const Event &Own = *A[I].Barrier, &Other = *B[I].Barrier;
-    if (!(Own.Roles & OnOwn))
+/// The hardware pairs the barriers of two threads in order.
+std::string compareRoutes(const Route &A, const Route &B, bool IsComplete) {
+  // In a strided loop before a barrier, threads rightly differ in their trips.
+  // There they also end with different totals, and pass the same barriers.
+  bool TripsMatter =
+      IsComplete && (A.Trips == B.Trips || A.Waits.size() > B.Waits.size());
+  for (size_t I = 0; I < A.Waits.size() && I < B.Waits.size(); ++I) {
+    auto [Own, OwnTrip] = A.Waits[I];
+    auto [Other, OtherTrip] = B.Waits[I];
+    if (!(Own->Roles & OnOwn))
       continue;
-    if (Own.Line != Other.Line)
-      return concat("thread ", Own.Thread, " waited at line ", Own.Line,
-                    " while thread ", Other.Thread, " waited at line ",
-                    Other.Line);
-    if (IsComplete && A[I].Branches < B[I].Branches && A.size() > B.size())
-      return concat("thread ", Own.Thread, " waited at line ", Own.Line,
-                    " with thread ", Other.Thread,
-                    ", which was on a later trip and passed ", B.size(),
-                    " barriers to its ", A.size());
+    if (Own->Line != Other->Line)
+      return concat("thread ", Own->Thread, " waited at line ", Own->Line,
+                    " while thread ", Other->Thread, " waited at line ",
+                    Other->Line);
+    if (TripsMatter && OwnTrip < OtherTrip)
+      return concat("thread ", Own->Thread, " waited at line ", Own->Line,
+                    " on trip ", OwnTrip, " while thread ", Other->Thread,
+                    " waited there on trip ", OtherTrip);
   }
   return "";
 }
 
 std::string findDivergence(const Trace &Seen) {
-  std::map<uint16_t, std::vector<Wait>> Waits;
-  std::map<uint16_t, unsigned> Branches;
+  std::map<uint16_t, Route> Routes;
   for (const Event &E : Seen.Events) {
+    Route &Way = Routes[E.Thread];
     if (E.What == Action::Branch)
-      ++Branches[E.Thread];
+      ++Way.Trips;
     if (E.What == Action::Barrier)
-      Waits[E.Thread].push_back({&E, std::exchange(Branches[E.Thread], 0)});
+      Way.Waits.emplace_back(&E, Way.Trips);
   }
-  for (const auto &One : Waits)
-    for (const auto &Other : Waits)
+  for (const auto &One : Routes)
+    for (const auto &Other : Routes)
       if (std::string Text =
-              compareWaits(One.second, Other.second, !Seen.IsCutShort);
+              compareRoutes(One.second, Other.second, !Seen.IsCutShort);
           !Text.empty())
         return Text;
   return "";

@@ -114,7 +114,11 @@ TEST(TraceDivergence, AnExitIsFineAndAnotherBarrierOrTripIsNot) {
             "");
   EXPECT_THAT(faultIn(Fault::Divergence,
                       {Trip, OtherTrip, OtherTrip, First, Second, Trip, First}),
-              HasSubstr("on a later trip"));
+              HasSubstr("on trip 1 while thread 40 waited there on trip 2"));
+  // A strided loop gives one thread a trip more.
+  EXPECT_EQ(
+      faultIn(Fault::Divergence, {Trip, OtherTrip, OtherTrip, First, Second}),
+      "");
 }
 
 } // namespace

@@ -65,6 +65,15 @@ Error addFix(verify::Subject &One, Engine &Work, ArrayRef<ParsedUnit> Units,
         Origin.Line == Flagged.Launch.Line)
       One.FixedLaunches.push_back(Launch);
   }
+  // A launch that neither gives nor uses shared memory is not listed.
+  if (One.FixedLaunches.empty() &&
+      any_of(After->Kernels, [&](const KernelCoverage &Kernel) {
+        SourceSpan Origin = Change.originOf(Kernel.Where);
+        return !Kernel.UsesShared &&
+               Origin.File == Flagged.KernelDefinition.File &&
+               Origin.Line == Flagged.KernelDefinition.Line;
+      }))
+    One.FixedLaunches.emplace_back(Flagged).DynamicBytes = 0;
   return Error::success();
 }
 
