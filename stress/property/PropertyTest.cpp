@@ -19,7 +19,7 @@ namespace {
 
 constexpr size_t KernelsPerBatch = 250;
 /// Every kernel gets the first. Only a finding in doubt needs all.
-constexpr unsigned UsualTrials = 3, MostTrials = 200;
+constexpr unsigned UsualTrials = 3, MostTrials = 2000;
 
 struct Alarm {
   std::string Check, Message;
