@@ -163,5 +163,78 @@ TEST(Analysis, AssumedBlockDecidesForAKernelThatNothingLaunches) {
               testing::ElementsAre(HasSubstr("'s[128]' is past the end")));
 }
 
+/// Correct programs, each reduced from a false alarm on real code.
+class CorrectProgram
+    : public testing::TestWithParam<std::pair<const char *, const char *>> {};
+
+TEST_P(CorrectProgram, HasNoDefiniteFinding) {
+  AnalysisResult Result = analyzeSource(StagesRow + GetParam().second);
+  EXPECT_THAT(definite(Result), IsEmpty());
+  EXPECT_THAT(Result.Launches, testing::Not(IsEmpty()));
+}
+
+const std::pair<const char *, const char *> CorrectPrograms[] = {
+    {"SizeThatOnlyTheCallerKnows", R"(
+      void run(float *p, int bytes) { stage<<<1, 64, bytes>>>(p, p, 5000); })"},
+    {"WidthChosenByAString", R"(
+      #include <string>
+      int main() {
+        float *p; cudaMalloc(&p, 4096);
+        std::string type = "f32";
+        stage<<<1, 64, 256 * (type == "f32" ? 4 : 2)>>>(p, p, 256);
+      })"},
+    {"SizesFilteredByASet", R"(
+      #include <set>
+      int main() {
+        float *p; cudaMalloc(&p, 4096);
+        const std::set<int> supported{64, 128};
+        for (int cols : {64, 128, 256})
+          if (supported.count(cols)) stage<<<1, 32, 512>>>(p, p, cols);
+      })"},
+    {"RefusedOptInIsCaught", R"(
+      void run(float *p, int cols) {
+        if (cudaFuncSetAttribute(stage, cudaFuncAttributeMaxDynamicSharedMemorySize, cols * 4)) throw 1;
+        stage<<<1, 256, cols * 4>>>(p, p, cols);
+      }
+      int main() {
+        float *p; cudaMalloc(&p, 1 << 20);
+        try { run(p, 65536); } catch (int) { run(p, 8192); }
+      })"},
+    {"RowsOfALoadedLength", R"(
+      __global__ void rows(const int *length, float *out) {
+        extern __shared__ float all[];
+        float *own = all + threadIdx.x * (*length + 1);
+        own[0] = out[threadIdx.x];
+        out[threadIdx.x] = own[0];
+      }
+      void run(int *length, float *p) { rows<<<1, 64, 8192>>>(length, p); })"},
+    {"IdleThreadsAddZero", R"(
+      __global__ void fold(float *data) {
+        __shared__ float s[128];
+        int t = threadIdx.x;
+        s[t] = data[t];
+        __syncthreads();
+        for (int half = 64; half > 0; half /= 2) {
+          if (t >= half) s[t - half] += t < 2 * half ? s[t] : 0.0f;
+          __syncthreads();
+        }
+        if (t == 0) *data = s[0];
+      }
+      void run(float *p) { fold<<<1, 128>>>(p); })"},
+    {"WarpSizeFromAnUnseenCaller", R"(
+      __global__ void perWarp(int *out) {
+        __shared__ int s[4][32];
+        int *own = &s[0][0] + threadIdx.y * 32;
+        own[threadIdx.x] = out[threadIdx.x];
+        __syncwarp();
+        out[threadIdx.x] = own[threadIdx.x ^ 1];
+      }
+      void run(int *p, int warpSize, int warps) { perWarp<<<1, dim3(warpSize, warps)>>>(p); }
+      int main() {})"}};
+
+INSTANTIATE_TEST_SUITE_P(Analysis, CorrectProgram,
+                         testing::ValuesIn(CorrectPrograms),
+                         [](const auto &Info) { return Info.param.first; });
+
 } // namespace
 } // namespace smemlint

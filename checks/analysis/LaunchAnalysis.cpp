@@ -127,6 +127,10 @@ void LaunchAnalysis::attempt(const Subject &S,
           std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
     }
   }
+  if (Launch.MayBeFiltered)
+    for (Candidate &Fault : Made.Faults)
+      Fault.IsSure &=
+          Fault.Key != LimitKey && Fault.Report.Id != Check::OutOfBounds;
   if (Given->HasGuessedBlock)
     for (Candidate &Fault : Made.Faults)
       Fault.IsSure &=

@@ -76,8 +76,14 @@ RaceDetector::Verdict RaceDetector::judge(Stamp Later, Stamp Earlier) {
 RaceDetector::Verdict RaceDetector::judgeUnordered(Stamp Later, Stamp Earlier) {
   const SharedAccess &A = Log[Later.access()], &B = Log[Earlier.access()];
   unsigned X = Later.lane(), Y = Earlier.lane();
-  if (A.LibraryCall && A.LibraryCall == B.LibraryCall)
-    return Verdict::None;
+  // A collective orders its own accesses, except that a warp's knows nothing of
+  // other warps that were given the same storage.
+  if (A.LibraryCall && A.LibraryCall == B.LibraryCall) {
+    const LinkedFunction *Callee = Run.Sites[A.At].Where.libraryCallee();
+    if (Later.warp() == Earlier.warp() || !Callee ||
+        !Callee->name().starts_with("cub::Warp"))
+      return Verdict::None;
+  }
   Verdict How = X == Y ? Verdict::Sure : judgeValues(Later, Earlier);
   if (How == Verdict::None)
     Run.Sites[A.At].StoredSameValue = true;
@@ -90,8 +96,7 @@ RaceDetector::Verdict RaceDetector::judgeUnordered(Stamp Later, Stamp Earlier) {
     uint8_t P = traitsOf(A.Guards.get(), X), Q = traitsOf(B.Guards.get(), Y);
     bool NeedsDataToCoincide =
         (P & Q & Varies) &&
-        ((P & Q & Elects) || A.Kind == B.Kind ||
-         (A.Guards == B.Guards && (A.IsUpdate || B.IsUpdate)));
+        ((P & Q & Elects) || (A.Kind == B.Kind && !A.IsUpdate));
     if (NeedsDataToCoincide || ((P | Q) & IsLost) ||
         Both == Compatibility::Unknown ||
         (includesGuard(B.Guards.get(), BarrierArm) &&

@@ -310,7 +310,8 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
     Result = Placed.any() ? read(In, Id, Placed) : LaneValue();
   } else {
     In.LastChange = Id;
-    In.LastInitialisation = A.IsUpdate ? In.LastInitialisation : Id;
+    if (!A.IsUpdate && (A.Lanes - A.Stored.unwritten()).any())
+      In.LastInitialisation = Id;
     DistrustsUnwritten |= (A.Lanes & Races.OutOfStep).any();
     if (A.Kind == AccessKind::Write)
       write(In, Id, Placed, IsAsync);

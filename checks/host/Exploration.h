@@ -52,6 +52,8 @@ struct HostLaunch {
   bool HasAllGuards = true;
   /// The program has callers that were not followed, and they fix the inputs.
   bool HasHiddenCallers = false;
+  /// A guard that was not evaluated may keep this very size from the launch.
+  bool MayBeFiltered = false;
   /// Not a launch: Attempt fails, and the program gives up because of that.
   bool IsRefusal = false;
 };

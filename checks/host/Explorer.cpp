@@ -222,6 +222,7 @@ Term Explorer::evalUnmodelled(const Node &N) {
     if (Operand && Terms[Operand].Ty == Type::Ptr && (Effects & ir::MayStore))
       forget(Operand, 0, {.IsLost = true});
   HasLostGuard |= (Effects & ir::MayDivert) != 0;
+  MayRecover |= (Effects & ir::MayRecover) != 0;
   return unset(N.Ty);
 }
 
@@ -393,11 +394,26 @@ void Explorer::forgetGlobalsOf(const LinkedFunction &Fn) {
   Steps += Reached.size();
 }
 
+/// Whether \p Argument, or what it points to, is made of the program's inputs.
+bool Explorer::comesFromOutside(Term Argument) {
+  if (!Argument)
+    return false;
+  if (Terms[Argument].Ty == Type::Ptr)
+    Argument = load(Argument, Type::U32);
+  return llvm::any_of(Terms.inputsOf(Argument), [&](Term Input) {
+    return !Terms.inputOf(Input).IsLost && !Terms.inputOf(Input).IsPresence;
+  });
+}
+
 Term Explorer::callUnknown(const LinkedFunction *Callee,
                            llvm::ArrayRef<Term> Arguments, const Node &N) {
   HostInput Description = {.IsLost = !Callee || Callee->IR->HasBody};
   if (Callee)
     Description.Name = Callee->name();
+  // What a library makes of values that the program fixes is no input.
+  if (Callee && Callee->IR->InLibrary && StartsAtMain && !Arguments.empty())
+    Description.IsLost |=
+        llvm::none_of(Arguments, [&](Term T) { return comesFromOutside(T); });
   if (Callee && Callee->IR->HasBody)
     forgetGlobalsOf(*Callee);
 
@@ -417,9 +433,18 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
     else if (Callee->IR->IsPure)
       Key.push_back(load(Argument, Type::U32).Id);
   }
-  if (Callee && Callee->IR->IsPure)
-    return pureResult(std::move(Key), N.Ty, Description);
-  return unknown(N.Ty, Description);
+  Term Returned = Callee && Callee->IR->IsPure
+                      ? pureResult(std::move(Key), N.Ty, Description)
+                      : unknown(N.Ty, Description);
+  if (Returned && Description.IsLost && !Arguments.empty() &&
+      Arguments.back()) {
+    Term Subject = Arguments.back();
+    if (std::optional<int64_t> Known = Terms.valueOf(
+            Terms[Subject].Ty == Type::Ptr ? load(Subject, Type::I32)
+                                           : Subject))
+      Verdicts.emplace(*Known, Returned);
+  }
+  return Returned;
 }
 
 void Explorer::evalLoop(const Node &N) {

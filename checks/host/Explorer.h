@@ -73,6 +73,7 @@ private:
                    const ir::Node &N);
   Term pureResult(std::vector<uint64_t> Key, ir::Type Ty,
                   HostInput Description);
+  bool comesFromOutside(Term Argument);
   void forgetGlobalsOf(const LinkedFunction &Fn);
   Term evalUnmodelled(const ir::Node &N);
   void evalLoop(const ir::Node &N);
@@ -92,6 +93,7 @@ private:
   Term evalLaunch(const ir::Node &N);
   HostArgument readArgument(const ir::Param &Param, Term Passed,
                             bool IsAddress);
+  bool isFilteredUnseen(const HostLaunch &Launch) const;
   void record(HostLaunch Launch, const ir::Node &N);
   Term lastError(ir::Type Ty);
   void setLastError(Term Status);
@@ -109,6 +111,10 @@ private:
   bool StartsAtMain = false;
   /// Code that could not be read may have been a guard.
   bool HasLostGuard = false;
+  /// A catch handler that was not followed may fall back on something else.
+  bool MayRecover = false;
+  /// The lost results of library calls, by the integers that they were about.
+  std::multimap<int64_t, Term> Verdicts;
   std::vector<Condition> Conditions = {{0, 0, {}}};
 
   /// When Steps passes this, the paths being run are abandoned.

@@ -55,6 +55,24 @@ HostArgument Explorer::readArgument(const ir::Param &Param, Term Passed,
   return Argument;
 }
 
+/// Whether a guard asks about the launch's own size in a way that was not
+/// followed, as `if (supported.count(threads))` does.
+bool Explorer::isFilteredUnseen(const HostLaunch &Launch) const {
+  std::vector<Term> Sizes = {Launch.Block[0], Launch.Bytes}, Answers;
+  for (const HostArgument &Argument : Launch.Arguments)
+    llvm::append_range(Sizes, llvm::make_second_range(Argument.Fields));
+  for (Term Size : Sizes)
+    if (int64_t Known = Terms.valueOf(Size).value_or(0); Known > 1)
+      llvm::append_range(Answers, llvm::make_second_range(llvm::make_range(
+                                      Verdicts.equal_range(Known))));
+  if (Answers.empty())
+    return false;
+  std::vector<Term> Tested = Terms.inputsOf(Launch.Guards);
+  return llvm::any_of(Terms.inputsOf(Answers), [&](Term Input) {
+    return llvm::binary_search(Tested, Input);
+  });
+}
+
 void Explorer::record(HostLaunch Launch, const Node &N) {
   std::vector<uint64_t> Key = {Launch.Kernel->Object, uint64_t(&N)};
   for (const Frame *F = Top; F; F = F->Caller)
@@ -75,6 +93,7 @@ void Explorer::record(HostLaunch Launch, const Node &N) {
 
   Launch.Where = trail(N);
   Launch.Guards = guards();
+  Launch.MayBeFiltered = isFilteredUnseen(Launch);
   Launch.HasAllGuards = !HasLostGuard;
   Launch.MayOptInElsewhere = HasUnknownOptIn || HasLostGuard;
   for (const AttributeCall &Call : AttributeCalls) {
@@ -203,7 +222,8 @@ Term Explorer::evalSetAttribute(const Node &N) {
 }
 
 void Explorer::recordRefusal() {
-  Result.Launches.push_back(std::move(PendingRefusal->Record));
+  if (!MayRecover)
+    Result.Launches.push_back(std::move(PendingRefusal->Record));
   PendingRefusal.reset();
 }
 

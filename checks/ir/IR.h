@@ -105,7 +105,9 @@ enum Effects : uint16_t {
   MayStoreAnywhere = 2,
   MayBeBarrier = 4,
   /// May have left the function or rejected a launch: a lost guard.
-  MayDivert = 8
+  MayDivert = 8,
+  /// A later Exit may be a throw that the program catches and goes on from.
+  MayRecover = 16
 };
 
 enum class AtomicKind : uint8_t { Update, Exchange, CompareSwap, Load, Store };

@@ -5,11 +5,28 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace smemlint::lowering {
+
+/// Whether a handler does more than report the error: it assigns, goes round a
+/// loop again or calls the project's own code.
+static bool mayTryAgain(const Stmt *S, const SourceManager &Sources) {
+  if (!S)
+    return false;
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    if (const Decl *Callee = Call->getCalleeDecl();
+        !Callee || !Sources.isInSystemHeader(Callee->getLocation()))
+      return true;
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  return isa<ContinueStmt>(S) || (Binary && Binary->isAssignmentOp()) ||
+         llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return mayTryAgain(Child, Sources);
+         });
+}
 
 bool hasUsableBody(const FunctionDecl *FD) {
   const FunctionDecl *Definition = nullptr;
@@ -153,9 +170,20 @@ NodeId FunctionLowering::statement(const Stmt *S) {
   }
   case Stmt::AttributedStmtClass:
     return statement(cast<AttributedStmt>(S)->getSubStmt());
-  case Stmt::CXXTryStmtClass:
+  case Stmt::CXXTryStmtClass: {
     // A throw ends the path, so no handler is ever entered.
-    return statement(cast<CXXTryStmt>(S)->getTryBlock());
+    const auto *Try = cast<CXXTryStmt>(S);
+    NodeId Body = statement(Try->getTryBlock());
+    if (llvm::none_of(
+            llvm::drop_begin(Try->children()), [&](const Stmt *Handler) {
+              return mayTryAgain(Handler, U.Context.getSourceManager());
+            }))
+      return Body;
+    Steps Parts(B);
+    Parts.add(unmodelled(Type::Void, "a catch handler", ir::MayRecover, {}));
+    Parts.add(Body);
+    return Parts.finish();
+  }
   case Stmt::IfStmtClass:
     return ifStatement(cast<IfStmt>(S));
   case Stmt::WhileStmtClass: {

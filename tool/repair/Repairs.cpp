@@ -12,7 +12,8 @@ using UnitList = std::vector<const ParsedUnit *>;
 
 /// Each candidate costs a parse and an analysis.
 constexpr size_t MaxCandidates = 8;
-/// An edit to a header that more units read is too costly to validate.
+/// An edit that more units read, or need to show the fault, is too costly to
+/// validate.
 constexpr size_t MaxEditedUnits = 32;
 /// Of a larger program, only the units concerned are analysed again.
 constexpr size_t MaxWholeProgramUnits = 8;
@@ -129,8 +130,11 @@ private:
     }
     // A part of the program can vouch for a repair only if it shows the fault.
     UnitList Scope = scope(Edited, Program.size() <= MaxWholeProgramUnits);
-    if (!shows(before(Scope), Found))
+    if (!shows(before(Scope), Found)) {
+      if (Program.size() > MaxEditedUnits)
+        return false;
       Scope = scope(Edited, /*WantsWholeProgram=*/true);
+    }
     return isRepaired(Found, before(Scope), analyzeWith(Scope, Patched),
                       Change);
   }
