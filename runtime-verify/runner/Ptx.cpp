@@ -155,7 +155,7 @@ void pinBlock(PtxModule &Module, const Variant &Launch) {
     if (!contains(Line.Text, "ctaid."))
       continue;
     for (size_t Axis = 0; Axis < 3; ++Axis)
-      for (auto [Register, Value] :
+      for (const auto &[Register, Value] :
            {std::pair(concat("%ctaid.", "xyz"[Axis]), Launch.BlockIndex[Axis]),
             std::pair(concat("%nctaid.", "xyz"[Axis]), Launch.Grid[Axis])})
         if (size_t At = Line.Text.find(Register); At != std::string::npos)

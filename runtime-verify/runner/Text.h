@@ -49,9 +49,9 @@ inline std::string_view after(std::string_view Text, std::string_view Mark) {
 /// All of \p Text must be the number.
 template <typename T> std::optional<T> toNumber(std::string_view Text) {
   T Value{};
-  const char *End = Text.data() + Text.size();
-  auto [Stop, Problem] = std::from_chars(Text.data(), End, Value);
-  if (Problem != std::errc() || Stop != End)
+  auto [Stop, Problem] =
+      std::from_chars(Text.data(), Text.data() + Text.size(), Value);
+  if (Problem != std::errc() || Stop != Text.data() + Text.size())
     return std::nullopt;
   return Value;
 }

@@ -91,6 +91,7 @@ TEST(TraceOverlap, TheReadMustGetTheOverwrite) {
 TEST(TraceUnwritten, TheValueAndTheOutputMustBothFollowThePoison) {
   auto Launch = [](bool ReadsPoison, bool UsesIt) {
     std::vector<Trace> Seen;
+    Seen.reserve(Poisons.size());
     for (uint8_t Poison : Poisons)
       Seen.push_back({{read(3, 64, ReadsPoison ? Poison * 0x01010101U : 0)},
                       false,
