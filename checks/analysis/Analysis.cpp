@@ -88,7 +88,7 @@ private:
     };
     if (Entry.IR->IsMain)
       return false;
-    return Options.HasUnreadMain ||
+    return Options.HasMain ||
            llvm::any_of(Linked.units(), [&](const LinkedUnit &Unit) {
              return Unit.HasMain && Folder(Unit) == Folder(*Entry.Unit) &&
                     llvm::any_of(Unit.Functions, [&](const LinkedFunction *Fn) {

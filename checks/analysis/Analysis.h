@@ -24,9 +24,9 @@ struct AnalysisOptions {
   /// The block of kernels whose launch does not say.
   std::optional<Dim3> AssumedBlock;
   std::vector<Assumption> Assumptions;
-  /// The program has a main that is not among the units, so its guards are
-  /// unseen.
-  bool HasUnreadMain = false;
+  /// The program has a main, perhaps not among the units, so a function with no
+  /// caller in sight has one all the same.
+  bool HasMain = false;
   /// Also try odd and huge sizes, which can show only possible faults.
   bool SeeksPossible = false;
   /// Also profile each launch, and give advice on how it uses memory.

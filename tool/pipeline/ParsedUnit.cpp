@@ -52,7 +52,7 @@ AnalysisOptions optionsFor(ArrayRef<const ParsedUnit *> Units) {
   std::set<std::string> Assumed;
   for (const ParsedUnit *Unit : Units) {
     Options.SeeksPossible |= Unit->Source.WantsPossible;
-    Options.HasUnreadMain |= Unit->Source.IsBesideUnreadMain;
+    Options.HasMain |= Unit->Source.IsBesideMain;
     if (!Options.AssumedBlock)
       Options.AssumedBlock = Unit->Source.AssumedBlock;
     for (const Assumption &Fact : Unit->Source.Assumptions)

@@ -48,11 +48,10 @@ public:
 
     StringSet<> FoldersWithMain;
     for (const std::string &File : Files)
-      if (sourceKind(File) == SourceKind::Cpp && !Chosen.contains(File) &&
-          !Covered.contains(File) && Texts.of(File).HasMain)
+      if (sourceKind(File) == SourceKind::Cpp && Texts.of(File).HasMain)
         FoldersWithMain.insert(sys::path::parent_path(File));
     for (StringRef File : Chosen)
-      Result.Units.emplace_back(Builder.unitFor(File)).IsBesideUnreadMain =
+      Result.Units.emplace_back(Builder.unitFor(File)).IsBesideMain =
           FoldersWithMain.contains(sys::path::parent_path(File));
     if (Options.ChangedFiles)
       keepAffected(Result, *Options.ChangedFiles, Texts);

@@ -34,8 +34,8 @@ struct SourceUnit {
   bool WantsAdvice = false, WantsPossible = false;
   /// Its flags come from a command that does not run nvcc.
   bool HasOtherCompiler = false;
-  /// A C++ file in its folder has a main, and is not a unit.
-  bool IsBesideUnreadMain = false;
+  /// A C++ file in its folder has a main, which may call it in ways unseen.
+  bool IsBesideMain = false;
 };
 
 struct Project {
