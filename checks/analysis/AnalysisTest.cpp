@@ -163,6 +163,21 @@ TEST(Analysis, AssumedBlockDecidesForAKernelThatNothingLaunches) {
               testing::ElementsAre(HasSubstr("'s[128]' is past the end")));
 }
 
+TEST(Analysis, ExplicitInstantiationOfAHeadersTemplateIsACaller) {
+  ParseRequest Request = testRequest(R"(
+    #include "launch.h"
+    template void run<float>(float *);
+  )");
+  Request.Toolkit.clear();
+  Request.Overlay["/test/launch.h"] = StagesRow + R"(
+    static void launch(float *p, int bytes) { stage<<<1, 64, bytes>>>(p, p, 64); }
+    template <class T> void run(T *p) { launch(p, 64); }
+  )";
+  ir::Unit Unit = llvm::cantFail(parse(Request)).Unit;
+  EXPECT_THAT(definite(analyze({&Unit}, {})),
+              testing::ElementsAre(HasSubstr("gives 64 bytes")));
+}
+
 /// Correct programs, each reduced from a false alarm on real code.
 class CorrectProgram
     : public testing::TestWithParam<std::pair<const char *, const char *>> {};

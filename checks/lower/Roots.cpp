@@ -54,11 +54,26 @@ Roots findRoots(ASTContext &Context) {
           .bind("function"),
       &HostFunctions);
 
+  std::vector<const FunctionDecl *> Instantiated;
+  Collector Instantiations(Instantiated);
+  Finder.addMatcher(functionDecl(isDefinition(), isTemplateInstantiation(),
+                                 unless(isExpansionInMainFile()),
+                                 unless(hasAttr(attr::CUDAGlobal)),
+                                 unless(hasAttr(attr::CUDADevice)))
+                        .bind("function"),
+                    &Instantiations);
+
   std::vector<Decl *> Scope(Context.getTraversalScope().begin(),
                             Context.getTraversalScope().end());
   Context.setTraversalScope(Project);
   Finder.matchAST(Context);
   Context.setTraversalScope(Scope);
+  // Other units call an explicit instantiation, though its text is in a header.
+  for (const FunctionDecl *FD : Instantiated)
+    if (FD->getTemplateSpecializationKind() ==
+            TSK_ExplicitInstantiationDefinition &&
+        !llvm::is_contained(Found.HostFunctions, FD))
+      Found.HostFunctions.push_back(FD);
   llvm::erase_if(Found.HostFunctions, [](const FunctionDecl *FD) {
     return FD->isDependentContext() || isLambdaCallOperator(FD);
   });

@@ -15,6 +15,8 @@ constexpr size_t MaxCandidates = 8;
 /// An edit that more units read, or need to show the fault, is too costly to
 /// validate.
 constexpr size_t MaxEditedUnits = 32;
+/// The same, for a few units with this much lowered code between them.
+constexpr size_t MaxEditedBytes = 4 << 20;
 /// Of a larger program, only the units concerned are analysed again.
 constexpr size_t MaxWholeProgramUnits = 8;
 
@@ -117,7 +119,11 @@ private:
     for (const ParsedUnit &Unit : Context.Units)
       if (any_of(Texts, [&](auto &File) { return reads(Unit, File.first); }))
         Edited.push_back(&Unit);
-    if (Edited.size() > MaxEditedUnits)
+    size_t EditedBytes = 0;
+    for (const ParsedUnit *Unit : Edited)
+      EditedBytes += Unit->Packed.Bytes.size();
+    if (Edited.size() > MaxEditedUnits ||
+        (Edited.size() > 1 && EditedBytes > MaxEditedBytes))
       return false;
     Texts.insert(Context.Unsaved.begin(), Context.Unsaved.end());
 
