@@ -178,6 +178,21 @@ TEST(Analysis, ExplicitInstantiationOfAHeadersTemplateIsACaller) {
               testing::ElementsAre(HasSubstr("gives 64 bytes")));
 }
 
+TEST(Analysis, RankOfAGroupDoesNotMakeTheBlockThreeDimensional) {
+  EXPECT_THAT(definite(analyzeSource(R"(
+    #include <cooperative_groups.h>
+    __global__ void flip(int *data) {
+      __shared__ int s[1024];
+      int t = cooperative_groups::this_thread_block().thread_rank();
+      s[t] = data[t];
+      data[t] = s[blockDim.x - 1 - t];
+    }
+    void run(int *p, int threads) { flip<<<1, threads>>>(p); }
+    int main() {}
+  )")),
+              testing::ElementsAre(HasSubstr("no barrier")));
+}
+
 /// Correct programs, each reduced from a false alarm on real code.
 class CorrectProgram
     : public testing::TestWithParam<std::pair<const char *, const char *>> {};

@@ -128,7 +128,8 @@ public:
                            B.binary(Op::Sub, tileSize(Of), B.u32(1))));
   }
   NodeId axis(ir::SpecialRegister X, int I) {
-    return B.special(static_cast<ir::SpecialRegister>(static_cast<int>(X) + I));
+    return B.node(Op::Special, Type::U32, {},
+                  {.Imm = static_cast<int>(X) + I, .Aux = 1});
   }
   NodeId volume(ir::SpecialRegister X) {
     return B.binary(Op::Mul, B.binary(Op::Mul, axis(X, 0), axis(X, 1)),

@@ -17,7 +17,7 @@ unsigned axesUsed(const LinkedFunction &Kernel) {
       continue;
     Reached.insert_range(Reached[I]->Callees);
     for (const ir::Node &N : Reached[I]->IR->Nodes)
-      if (N.Kind == ir::Op::Special &&
+      if (N.Kind == ir::Op::Special && !N.Aux &&
           N.Imm <= int(ir::SpecialRegister::ThreadZ))
         Axes = std::max<unsigned>(Axes, N.Imm + 1);
   }

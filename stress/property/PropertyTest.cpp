@@ -162,9 +162,9 @@ private:
 
   sys::DynamicLibrary compile(const Batch &Source) {
     write("batch.cpp", Source.Text);
+    StringRef Prelude = SMEMLINT_SOURCE_DIR "/stress/property/Prelude.inc";
     EXPECT_THAT(run({SMEMLINT_HOST_COMPILER, "-std=c++17", "-w", "-fwrapv",
-                     "-fPIC", "-fno-exceptions", "-shared", "-include",
-                     SMEMLINT_SOURCE_DIR "/stress/property/Prelude.inc",
+                     "-fPIC", "-fno-exceptions", "-shared", "-include", Prelude,
                      "batch.cpp", "-o", "batch.so"}),
                 exits(0, "", ""));
     std::string Failure;
