@@ -22,7 +22,7 @@ static std::optional<uint64_t> countedElementBytes(const Evidence &Seen,
   // is as likely to be wrong in some other way.
   for (uint64_t Size : Sizes)
     if (Size > 1 && Needed <= GivenBytes * Size &&
-        (8 * Needed > GivenBytes * std::max<uint64_t>(5 * Size, 13) ||
+        (8 * Needed > GivenBytes * std::max<uint64_t>(6 * Size, 13) ||
          (GivenBytes % Size && 2 * Needed > 3 * GivenBytes)))
       return Size;
   // Counts of elements of several types, added up.
