@@ -40,15 +40,16 @@ static void addKernels(UnitLowering &U,
       skip(U, Kernel, Kernel, !Kernel->isInvalidDecl());
 }
 
-ir::Unit lower(ASTContext &Context, ArrayRef<RecoveredError> Errors) {
-  ir::Unit Unit;
+void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,
+           ir::Unit &Unit) {
   UnitLowering U(Context, Errors, Unit);
   Roots Found = findRoots(Context);
-  addKernels(U, Found.Kernels);
-  for (const FunctionDecl *FD : Found.HostFunctions)
-    U.function(FD);
+  if (Which != Pass::Host)
+    addKernels(U, Found.Kernels);
+  if (Which != Pass::Device)
+    for (const FunctionDecl *FD : Found.HostFunctions)
+      U.function(FD);
   U.lowerPending();
-  return Unit;
 }
 
 } // namespace smemlint

@@ -19,11 +19,16 @@ struct RecoveredError {
   std::string Message;
 };
 
-/// Lowers the project's kernels and host functions, and what they reach. Code
-/// touched by \p Errors becomes Unmodelled. The caller fills in the unit's path
-/// and architectures.
-ir::Unit lower(clang::ASTContext &Context,
-               llvm::ArrayRef<RecoveredError> Errors);
+/// Most files are read once, as device code sees them. One whose host code
+/// depends on __CUDA_ARCH__ is then read again, as the host sees it.
+enum class Pass : uint8_t { Only, Device, Host };
+
+/// Adds the project's kernels and host functions to \p Unit, and what they
+/// reach; the host pass launches the device pass's kernels. Code touched by
+/// \p Errors becomes Unmodelled. The caller fills in the unit's path and
+/// architectures.
+void lower(clang::ASTContext &Context, llvm::ArrayRef<RecoveredError> Errors,
+           Pass Which, ir::Unit &Unit);
 
 } // namespace smemlint
 

@@ -52,6 +52,11 @@ UnitLowering::UnitLowering(ASTContext &Context, ArrayRef<RecoveredError> Errors,
       Policy(Context.getPrintingPolicy()) {
   Policy.SuppressUnwrittenScope = true;
   Policy.AnonymousTagLocations = false;
+  for (auto [Index, F] : llvm::enumerate(Unit.Functions))
+    if (F.IsKernel && F.HasBody) {
+      EarlierKernels[Unit.Strings[F.Symbol]] = Index;
+      Requested.insert(Index);
+    }
 }
 
 Type UnitLowering::typeOf(QualType T) const {
@@ -265,9 +270,15 @@ uint32_t UnitLowering::function(const FunctionDecl *FD, bool WantLibraryBody) {
     FD = Definition;
   auto [It, IsNew] =
       Functions.try_emplace(FD->getCanonicalDecl(), Unit.Functions.size());
+  if (IsNew) {
+    ir::Function Declared = declare(FD);
+    auto Earlier = EarlierKernels.find(Unit.Strings[Declared.Symbol]);
+    if (Earlier == EarlierKernels.end())
+      Unit.Functions.push_back(std::move(Declared));
+    else
+      It->second = Earlier->second;
+  }
   uint32_t Index = It->second;
-  if (IsNew)
-    Unit.Functions.push_back(declare(FD));
   const ir::Function &F = Unit.Functions[Index];
   if ((WantLibraryBody || !F.InLibrary || F.IsKernel) && hasUsableBody(FD) &&
       Requested.insert(Index).second)

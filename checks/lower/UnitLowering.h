@@ -94,6 +94,8 @@ private:
   llvm::DenseMap<const clang::Decl *, uint32_t> Functions, Globals, OnceFlags;
   llvm::DenseMap<const clang::Decl *, std::unique_ptr<CalleeInfo>> Callees;
   llvm::DenseMap<clang::QualType, StringId> Spellings;
+  /// By symbol, those that the unit had from the device pass.
+  llvm::StringMap<uint32_t> EarlierKernels;
   llvm::DenseSet<uint32_t> Requested;
   std::deque<std::pair<const clang::FunctionDecl *, uint32_t>> Pending;
 };

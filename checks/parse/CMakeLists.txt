@@ -23,8 +23,8 @@ set_source_files_properties(Frontend.cpp PROPERTIES
 smemlint_library(toolkit SOURCES Toolkit.cpp)
 
 smemlint_library(frontend
-  SOURCES BuiltinHeaders.cpp Compilation.cpp Dialect.cpp Frontend.cpp
-          Layers.cpp LibraryBodies.cpp PrecompiledStore.cpp
+  SOURCES ArchTests.cpp BuiltinHeaders.cpp Compilation.cpp Dialect.cpp
+          Frontend.cpp Layers.cpp LibraryBodies.cpp PrecompiledStore.cpp
           ProblemCollector.cpp Repairs.cpp SourceSurvey.cpp
   LINK smemlint_toolkit smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -46,7 +46,8 @@ private:
 
 class SourceReader : public ASTConsumer {
 public:
-  explicit SourceReader(CompilerInstance &Compiler) : Compiler(Compiler) {}
+  SourceReader(CompilerInstance &Compiler, bool IsHostPass)
+      : Compiler(Compiler), IsHostPass(IsHostPass) {}
 
   bool shouldSkipFunctionBody(Decl *Declaration) override {
     // nvcc lets a host-device function call a host function. Clang drops such a
@@ -58,7 +59,8 @@ public:
       Function->setImplicitlyInline();
       MadeInline.push_back(Function);
     }
-    return isBodyUnneeded(*Declaration);
+    return isBodyUnneeded(*Declaration) ||
+           (IsHostPass && Function && runsOnlyOnDevice(*Function));
   }
 
   bool HandleTopLevelDecl(DeclGroupRef) override {
@@ -79,23 +81,25 @@ public:
 
 private:
   CompilerInstance &Compiler;
+  const bool IsHostPass;
   std::vector<FunctionDecl *> MadeInline;
 };
 
-/// Defines __NVCC__ in the project's files only. Libraries that see it use
-/// built-ins that Clang does not have.
-class NvccMacro : public PPCallbacks {
+/// Keeps a predefined macro to the libraries' files, or to the project's.
+class ConfinedMacro : public PPCallbacks {
 public:
-  explicit NvccMacro(Preprocessor &PP)
-      : PP(PP), Name(PP.getIdentifierInfo("__NVCC__")) {}
+  ConfinedMacro(Preprocessor &PP, StringRef Name, bool IsForLibraries)
+      : PP(PP), Name(PP.getIdentifierInfo(Name)),
+        IsForLibraries(IsForLibraries) {}
 
   void FileChanged(SourceLocation Place, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override {
     if (!Definition)
       Definition = PP.getMacroInfo(Name);
-    if (!Definition || Name->hasMacroDefinition() != SrcMgr::isSystem(Kind))
+    bool IsWanted = SrcMgr::isSystem(Kind) == IsForLibraries;
+    if (!Definition || Name->hasMacroDefinition() == IsWanted)
       return;
-    if (SrcMgr::isSystem(Kind))
+    if (!IsWanted)
       PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator())
                                         UndefMacroDirective(Place));
     else
@@ -105,14 +109,16 @@ public:
 private:
   Preprocessor &PP;
   IdentifierInfo *Name;
+  const bool IsForLibraries;
   MacroInfo *Definition = nullptr;
 };
 
 class Action : public ASTFrontendAction {
 public:
   /// With \p Output, precompiles into it.
-  Action(ParseLog &Log, std::shared_ptr<PCHBuffer> Output)
-      : Log(Log), Output(std::move(Output)) {}
+  Action(const Compilation &Job, ParseLog &Log,
+         std::shared_ptr<PCHBuffer> Output)
+      : Job(Job), Log(Log), Output(std::move(Output)) {}
 
   TranslationUnitKind getTranslationUnitKind() override {
     return Output ? TU_Prefix : TU_Complete;
@@ -124,11 +130,18 @@ public:
     if (Output)
       return std::make_unique<HeaderWriter>(Compiler, Output);
     Preprocessor &PP = Compiler.getPreprocessor();
-    PP.addPPCallbacks(std::make_unique<NvccMacro>(PP));
-    return std::make_unique<SourceReader>(Compiler);
+    // Libraries that see __NVCC__ use built-ins that Clang does not have.
+    PP.addPPCallbacks(std::make_unique<ConfinedMacro>(
+        PP, "__NVCC__", /*IsForLibraries=*/false));
+    // Libraries keep __CUDA_ARCH__, so both passes share precompiled headers.
+    if (Job.IsHostPass)
+      PP.addPPCallbacks(std::make_unique<ConfinedMacro>(
+          PP, "__CUDA_ARCH__", /*IsForLibraries=*/true));
+    return std::make_unique<SourceReader>(Compiler, Job.IsHostPass);
   }
 
 private:
+  const Compilation &Job;
   ParseLog &Log;
   std::shared_ptr<PCHBuffer> Output;
 };
@@ -224,7 +237,7 @@ llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
   Compiler.setVirtualFileSystem(Job.Files);
   logErrors(Compiler, Log);
 
-  Action Parse(Log, std::move(Output));
+  Action Parse(Job, Log, std::move(Output));
   if (!Compiler.createTarget() ||
       !Parse.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return firstProblem(Log);
@@ -256,6 +269,8 @@ llvm::Error compile(const Compilation &Job,
     ASTContext &Context = Analysis.Context;
     if (!Job.Applied.Words.empty())
       restoreSharedVariables(Context);
+    if (Job.IsHostPass)
+      return Use(Context, Log);
     showHostCode(Context, Log.Tests, Log.Wanted);
     if (!Log.Errors.empty() && sharesNameWithStd(Analysis))
       Log.Wanted.WithoutLibraryLayers = true;

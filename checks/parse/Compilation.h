@@ -16,6 +16,8 @@ struct Compilation {
   /// The path in Files of the precompiled header to start from, if any.
   std::string Precompiled;
   Repairs Applied;
+  /// The project's files do not see __CUDA_ARCH__, and device code has no body.
+  bool IsHostPass = false;
 };
 
 /// Fails if the header has an error.

@@ -11,7 +11,7 @@ namespace smemlint {
 namespace {
 
 /// One repair can uncover the need for another.
-constexpr unsigned MaxPasses = 3;
+constexpr unsigned MaxAttempts = 3;
 
 /// A file always starts from precompiled headers, if only from ones in memory,
 /// so the state of the store cannot change what it means.
@@ -34,25 +34,29 @@ public:
     Compilation Job{Request.Path, Flags.ProjectFlags, Files};
     append_range(Job.Flags, Flags.LibraryFlags);
     Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
-    for (unsigned Pass = 1;; ++Pass) {
+    for (unsigned Attempt = 1;; ++Attempt) {
       Job.Precompiled = pathOfLayer(
           Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
       std::optional<Repairs> Wanted;
-      bool IsCutOff = false;
+      bool IsCutOff = false, HasHostPass = false;
       Error Failure =
           compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
             IsCutOff = Log.IsCutOff;
             if (IsCutOff)
               return;
-            if (Log.Wanted != Job.Applied && Pass < MaxPasses)
+            if (Log.Wanted != Job.Applied && Attempt < MaxAttempts) {
               Wanted = Log.Wanted;
-            else
-              deliver(Context, Log, Use);
+              return;
+            }
+            HasHostPass = needsHostPass(Context, Log.Tests);
+            deliver(Context, Log, HasHostPass ? Pass::Device : Pass::Only, Use);
           });
-      if (!Failure && IsCutOff)
-        return createStringError("its brackets nest too deeply");
-      if (Failure || !Wanted)
+      if (Failure)
         return Failure;
+      if (IsCutOff)
+        return createStringError("its brackets nest too deeply");
+      if (!Wanted)
+        return HasHostPass ? runHostPass(Job, Use) : Error::success();
       Job.Applied = std::move(*Wanted);
     }
   }
@@ -111,12 +115,21 @@ private:
     return Error::success();
   }
 
-  void deliver(clang::ASTContext &Context, ParseLog &Log,
+  Error runHostPass(Compilation Job,
+                    function_ref<void(ParsedFile &)> Use) const {
+    Job.IsHostPass = true;
+    return compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+      deliver(Context, Log, Pass::Host, Use);
+    });
+  }
+
+  void deliver(clang::ASTContext &Context, ParseLog &Log, Pass Which,
                function_ref<void(ParsedFile &)> Use) const {
     Log.Dependencies.insert(Request.Path);
     for (const StoredHeader &Layer : Layers)
       Log.Dependencies.insert(Layer.Inputs.begin(), Layer.Inputs.end());
     ParsedFile File{Context,
+                    Which,
                     std::move(Log.Errors),
                     std::move(Log.Problems),
                     {Log.Dependencies.begin(), Log.Dependencies.end()}};

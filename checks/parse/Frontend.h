@@ -19,12 +19,13 @@ namespace smemlint {
 /// bytes and stream.
 struct ParsedFile {
   clang::ASTContext &Context;
+  Pass Which;
   std::vector<RecoveredError> Errors;
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
 };
 
-/// Calls \p Use once, unless it fails.
+/// Calls \p Use once for each pass, unless it fails.
 llvm::Error runFrontend(const ParseRequest &Request,
                         llvm::function_ref<void(ParsedFile &)> Use);
 

@@ -153,6 +153,42 @@ TEST(Repairs, HostCodeDoesNotSeeTheArchitecture) {
   EXPECT_THAT(Result.Calls, Contains("onDevice;").Times(2));
 }
 
+TEST(HostPass, OnlyWhereHostCodeDependsOnTheArchitecture) {
+  auto HasHostPass = [](const std::string &Size) {
+    return parsed(R"(
+      #if __CUDA_ARCH__ >= 700
+      #define WIDE
+      constexpr int tile = 512;
+      #else
+      constexpr int tile = 128;
+      #endif
+      #ifdef WIDE
+      using word = double;
+      #else
+      using word = float;
+      #endif
+      #define GENERATION (__CUDA_ARCH__ / 100)
+      constexpr int twoTiles = 2 * tile;
+      struct Row { word cells[4]; };
+      struct Plain { int n; __device__ int tiles() { return n / tile; } };
+      template <typename T> struct Traits { static const int n = tile; };
+      __host__ __device__ int stages() {
+      #if GENERATION > 7
+        return 3;
+      #endif
+        return 2;
+      }
+      __global__ void k(word *p) { *p = twoTiles + stages(); }
+      void run() { k<<<1, 1, )" +
+                  Size + ">>>(0); }")
+        .HasHostPass;
+  };
+  for (const char *Size : {"tile", "twoTiles", "sizeof(word)", "sizeof(Row)",
+                           "Traits<int>::n", "stages()"})
+    EXPECT_TRUE(HasHostPass(Size)) << Size;
+  EXPECT_FALSE(HasHostPass("sizeof(Plain)"));
+}
+
 TEST(Repairs, KernelOfAnotherArchitectureIsReported) {
   EXPECT_THAT(parsed("#if __CUDA_ARCH__ >= 900\n__global__ void k() {}\n#endif")
                   .Problems,

@@ -54,6 +54,9 @@ private:
 Outline outline(const ParseRequest &Request) {
   Outline Result;
   llvm::Error Failure = runFrontend(Request, [&](ParsedFile &File) {
+    Result.HasHostPass = File.Which == Pass::Host;
+    if (Result.HasHostPass)
+      return;
     for (const ParseProblem &Problem : File.Problems)
       Result.Problems.push_back(std::to_string(Problem.Where.Line) + ": " +
                                 Problem.Message);

@@ -21,6 +21,8 @@ struct Outline {
   /// The callee of each other call; "NAME;" if it has no body.
   std::vector<std::string> Calls;
   std::vector<std::string> SharedVariables;
+  /// The rest is of the device pass.
+  bool HasHostPass = false;
 
   bool operator==(const Outline &) const = default;
 };

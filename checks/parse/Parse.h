@@ -33,6 +33,8 @@ struct ParseProblem {
   SourceSpan Where;
   std::string Message;
   bool IsAbsentHeader = false;
+
+  bool operator==(const ParseProblem &) const = default;
 };
 
 struct ParseResult {

@@ -194,45 +194,6 @@ private:
   ParseLog &Log;
 };
 
-class ArchTestLogger : public PPCallbacks {
-public:
-  ArchTestLogger(const SourceManager &Sources, ArchTests &Tests)
-      : Sources(Sources), Tests(Tests) {}
-
-  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
-                    const MacroArgs *) override {
-    note(Name);
-  }
-  void Defined(const Token &Name, const MacroDefinition &,
-               SourceRange) override {
-    note(Name);
-  }
-  void Ifdef(SourceLocation, const Token &Name,
-             const MacroDefinition &) override {
-    note(Name);
-  }
-  void Ifndef(SourceLocation, const Token &Name,
-              const MacroDefinition &) override {
-    note(Name);
-  }
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!Tests.Places.empty() && Range.fullyContains(Tests.Places.back()))
-      Tests.Skipped.push_back(Range);
-  }
-
-private:
-  void note(const Token &Name) {
-    SourceLocation Place = Name.getLocation();
-    if (Name.getIdentifierInfo()->isStr("__CUDA_ARCH__") && Place.isFileID() &&
-        !Sources.isInSystemHeader(Place))
-      Tests.Places.push_back(Place);
-  }
-
-  const SourceManager &Sources;
-  ArchTests &Tests;
-};
-
 } // namespace
 
 SourceSpan spanOf(const SourceManager &Sources, SourceLocation Place) {
@@ -254,8 +215,7 @@ void logErrors(CompilerInstance &Compiler, ParseLog &Log) {
 void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
-  PP.addPPCallbacks(
-      std::make_unique<ArchTestLogger>(PP.getSourceManager(), Log.Tests));
+  logArchTests(PP, Log.Tests);
 }
 
 } // namespace smemlint

@@ -4,8 +4,8 @@
 #define SMEMLINT_CHECKS_PARSE_PROBLEMCOLLECTOR_H
 
 #include "checks/lower/Lower.h"
+#include "checks/parse/ArchTests.h"
 #include "checks/parse/Parse.h"
-#include "checks/parse/Repairs.h"
 #include <set>
 
 namespace clang {

@@ -31,22 +31,6 @@ struct Repairs {
                  clang::SourceLocation Place, llvm::StringRef Word);
 };
 
-/// The preprocessor's uses of __CUDA_ARCH__ in the project's files.
-struct ArchTests {
-  std::vector<clang::SourceLocation> Places;
-  /// Each runs from a directive with such a use to the one that ends the skip.
-  std::vector<clang::SourceRange> Skipped;
-};
-
-/// Hides __CUDA_ARCH__ from host code, which nvcc compiles without it.
-void showHostCode(clang::ASTContext &Context, const ArchTests &Tests,
-                  Repairs &To);
-
-/// The kernels that \p Tests left out of the parse altogether.
-std::vector<clang::SourceLocation>
-kernelsOfOtherArchs(const clang::SourceManager &Sources,
-                    const ArchTests &Tests);
-
 /// nvcc ignores the constructor of a shared variable, where Clang rejects the
 /// variable. This makes the one named at \p Name an ordinary, marked local.
 void disguiseSharedVariable(const clang::SourceManager &Sources,

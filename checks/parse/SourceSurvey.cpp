@@ -30,6 +30,15 @@ Expected<std::unique_ptr<MemoryBuffer>> readSource(vfs::FileSystem &Files,
   return std::move(*Buffer);
 }
 
+/// What follows `#Directive`; empty for any other line.
+StringRef operandOf(StringRef Line, StringRef Directive) {
+  Line = Line.ltrim();
+  if (!Line.consume_front("#"))
+    return {};
+  Line = Line.ltrim();
+  return Line.consume_front(Directive) ? Line.ltrim() : "";
+}
+
 class Surveyor {
 public:
   Surveyor(vfs::FileSystem &Files, ArrayRef<std::string> Folders)
@@ -56,15 +65,10 @@ private:
       Result.NeedsCuda = true;
     Text.consume_front("\xEF\xBB\xBF");
     for (StringRef Line : split(Text, '\n')) {
-      Line = Line.ltrim();
-      if (!Line.consume_front("#"))
-        continue;
-      Line = Line.ltrim();
-      if (Line.consume_front("define"))
-        Result.DefinedMacros.insert(Line.ltrim().take_while(
-            [](char C) { return isAlnum(C) || C == '_'; }));
-      else if (Line.consume_front("include"))
-        include(sys::path::parent_path(Path), Line.ltrim());
+      if (StringRef Name = macroDefinedBy(Line); !Name.empty())
+        Result.DefinedMacros.insert(Name);
+      else if (StringRef Name = operandOf(Line, "include"); !Name.empty())
+        include(sys::path::parent_path(Path), Name);
     }
   }
 
@@ -95,6 +99,12 @@ private:
 };
 
 } // namespace
+
+StringRef macroDefinedBy(StringRef Line) {
+  return operandOf(Line, "define").take_while([](char C) {
+    return isAlnum(C) || C == '_';
+  });
+}
 
 Expected<SourceSurvey> surveySource(vfs::FileSystem &Files, StringRef Path,
                                     ArrayRef<std::string> Folders) {

@@ -29,6 +29,9 @@ llvm::Expected<SourceSurvey> surveySource(llvm::vfs::FileSystem &Files,
                                           llvm::StringRef Path,
                                           llvm::ArrayRef<std::string> Folders);
 
+/// The name after `#define`; empty for any other line.
+llvm::StringRef macroDefinedBy(llvm::StringRef Line);
+
 } // namespace smemlint
 
 #endif

@@ -60,6 +60,8 @@ std::vector<Fix> proposeFixes(const ParseRequest &Request,
   std::vector<Fix> Candidates;
   if (Proposer Propose = proposerFor(Found.Id))
     llvm::consumeError(runFrontend(Request, [&](ParsedFile &File) {
+      if (File.Which == Pass::Host)
+        return;
       CodeIndex Code(File.Context);
       SourceEditor Editor(Code);
       Workshop Shop = {Found, Code, Editor};
