@@ -32,6 +32,9 @@ public:
     LaneMask InFirst, InBoth;
     /// For threads on both paths: the conditions that would decide.
     LaneValue Decider;
+    /// The guards of the first path, and the last that both paths have.
+    GuardRef First = nullptr;
+    const Guard *Common = nullptr;
   };
 
   // What Interpreter and Contents ask for.
@@ -61,7 +64,7 @@ public:
   }
 
 private:
-  // Executor.cpp: values, paths and calls.
+  // Executor.cpp: values and calls.
   LaneValue value(const ir::Node &N, unsigned I);
   /// A new unknown in each thread.
   LaneValue fresh(Source From);
@@ -84,6 +87,7 @@ private:
   struct LoopRun;
   void evalLoop(const ir::Node &N);
   bool skipTrips(LoopRun &Loop);
+  void restoreCycles(const LoopRun &Loop, int64_t Trips);
   void passOverTrips(const LoopRun &Loop);
 
   // ExecutorMemory.cpp
@@ -109,23 +113,29 @@ private:
                     ir::Type Ty);
   void noteEscape(const ir::Node &N, const LaneMask &Lanes,
                   llvm::ArrayRef<LaneValue> Values);
+  LaneValue evalAtomic(const ir::Node &N);
+  /// Returns whether \p Address may be shared.
+  bool forget(const LaneValue &Address, int64_t Bytes, Source From);
+
+  // ExecutorCopies.cpp
   void evalCopy(const ir::Node &N);
   bool copyWhole(const ir::Node &N, const LaneValue &To, const LaneValue &From,
                  int64_t Bytes);
   void beginGroupCopy(const ir::Node &N, const LaneValue &To, int64_t Bytes);
-  LaneValue evalAtomic(const ir::Node &N);
   void evalWarpMatrix(const ir::Node &N);
-  /// Returns whether \p Address may be shared.
-  bool forget(const LaneValue &Address, int64_t Bytes, Source From);
 
   // ExecutorSync.cpp
   LaneValue evalBarrier(const ir::Node &N);
   void checkDivergence(SiteId At);
   void evalNamedBarrier(const ir::Node &N);
+  void evalArrival(const ir::Node &N);
+  void meet(const Meeting &At, bool IsKnown);
   void evalTileSync(const ir::Node &N);
   void syncWarps(const LaneValue &Members, bool OnlyReads);
   void handOff();
   void landCopies(size_t GroupsLeft);
+
+  // ExecutorExchange.cpp
   LaneValue evalShuffle(const ir::Node &N);
   LaneValue vote(ir::VoteKind Kind, const LaneValue &Predicate,
                  unsigned GroupLanes, const LaneValue &Members);
@@ -179,6 +189,14 @@ private:
   };
   std::vector<Bypass> Bypasses;
   LaneMask MissedBarrier;
+  /// A cuda::barrier.
+  struct BarrierObject {
+    /// 0 if unknown.
+    int64_t Threads = 0;
+    /// The time at which the whole block last arrived, if it has yet to wait.
+    std::optional<uint32_t> AllArrived;
+  };
+  std::map<int64_t, BarrierObject> BarrierObjects;
   /// The latest branches that threads are known to disagree on.
   struct Parting {
     LaneMask Taken, NotTaken;

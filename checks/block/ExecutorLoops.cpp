@@ -1,6 +1,7 @@
 // A block's loops. A long one runs its first and last trips only.
 
 #include "checks/block/Executor.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace smemlint {
 
@@ -17,6 +18,8 @@ constexpr unsigned MaxTrips = 1100;
 /// Trips whose condition is unknown: the second shows what the back edge does.
 constexpr unsigned MaxUnsureTrips = 2, MaxUnsureExits = 8;
 constexpr unsigned LastTripsRun = 2;
+/// Of the stages in a ring of buffers.
+constexpr unsigned MaxPeriod = 4;
 constexpr int64_t MaxTripsSkipped = int64_t(1) << 40;
 
 struct Executor::LoopRun {
@@ -26,8 +29,13 @@ struct Executor::LoopRun {
   unsigned FirstSyncs;
   /// The threads that have left.
   State Left = {};
-  /// The additive registers at the last three heads, latest last.
-  std::array<std::vector<LaneValue>, 3> Heads = {};
+  struct Head {
+    /// By position in LoopFacts::Assigned.
+    std::vector<LaneValue> Registers;
+    Memory<LaneValue> Objects;
+  };
+  /// The starts of the last trips, latest first.
+  std::deque<Head> Heads = {};
   Memory<LaneValue> Before = {};
 };
 
@@ -42,6 +50,44 @@ void Executor::passOverTrips(const LoopRun &Loop) {
     handOff();
 }
 
+/// If \p Past, latest first, goes round in a cycle: its value \p Trips later.
+static const LaneValue *inCycle(llvm::ArrayRef<const LaneValue *> Past,
+                                int64_t Trips) {
+  if (!llvm::all_of(Past,
+                    [](const LaneValue *V) { return V && *V && V->isKnown(); }))
+    return nullptr;
+  auto AreEqual = [](const LaneValue *A, const LaneValue *B) {
+    return A->Base == B->Base;
+  };
+  for (unsigned Period = 1; Period <= MaxPeriod && Period + 2 <= Past.size();
+       ++Period)
+    if (llvm::equal(Past.drop_front(Period), Past.drop_back(Period), AreEqual))
+      // A value that has stayed the same so far may yet change.
+      return Period == 1 ? nullptr : Past[(Period - Trips % Period) % Period];
+  return nullptr;
+}
+
+/// Keeps track of a stage or a pair of swapped pointers over skipped \p Trips.
+void Executor::restoreCycles(const LoopRun &Loop, int64_t Trips) {
+  auto Predict = [&](auto ValueAt) {
+    return inCycle(llvm::map_to_vector(Loop.Heads, ValueAt), Trips);
+  };
+  for (auto [I, Register] : llvm::enumerate(Loop.Facts.Assigned))
+    if (const LaneValue *Next =
+            Predict([&](const LoopRun::Head &At) { return &At.Registers[I]; }))
+      Now.Registers[Register] = *Next;
+  for (const auto &[Id, Latest] : Loop.Heads[0].Objects.entries()) {
+    if (Latest == Loop.Heads[1].Objects.find(Id))
+      continue;
+    for (const Cell &C : Latest->cells())
+      if (const LaneValue *Next = Predict([&](const LoopRun::Head &At) {
+            const Contents<LaneValue> *Held = At.Objects.find(Id);
+            return Held ? Held->scalarAt(C.Begin, C.End) : nullptr;
+          }))
+        writeCell(Id, {C.Begin, C.End, *Next, false});
+  }
+}
+
 bool Executor::skipTrips(LoopRun &Loop) {
   const LoopFacts &Facts = Loop.Facts;
   if (!Facts.HasOrderedCondition || Facts.HasOtherExit)
@@ -52,9 +98,12 @@ bool Executor::skipTrips(LoopRun &Loop) {
 
   // The registers that moved by the same known step on the last two trips.
   std::vector<std::pair<uint32_t, Column>> Strides;
-  for (auto [I, Register] : llvm::enumerate(Facts.Additive)) {
-    const LaneValue &A = Loop.Heads[0][I], &B = Loop.Heads[1][I],
-                    &C = Loop.Heads[2][I];
+  for (auto [I, Register] : llvm::enumerate(Facts.Assigned)) {
+    if (!llvm::is_contained(Facts.Additive, Register))
+      continue;
+    const LaneValue &A = Loop.Heads[2].Registers[I],
+                    &B = Loop.Heads[1].Registers[I],
+                    &C = Loop.Heads[0].Registers[I];
     Column Stride = C.Base.plus(B.Base, -1, NumLanes);
     auto Differs = [&](unsigned L) {
       return A.Symbol[L] != C.Symbol[L] || B.Symbol[L] != C.Symbol[L] ||
@@ -93,6 +142,8 @@ bool Executor::skipTrips(LoopRun &Loop) {
   // Threads that end sooner leave on a trip that is not known.
   Advance(High - LastTripsRun - 1);
   State Early = branch(operand(Loop.Loop, 0));
+  if (Now.IsLive)
+    restoreCycles(Loop, High - LastTripsRun - 1);
   if (Early.IsLive)
     for (const auto &[Register, Stride] : Strides)
       Early.Registers[Register] = Math.hashed(
@@ -116,10 +167,12 @@ void Executor::evalLoop(const Node &N) {
   for (unsigned Trip = 0; Now.IsLive; ++Trip) {
     uint64_t Spent = work() - FirstWork;
     if (!HasTriedSkipping) {
-      std::rotate(Loop.Heads.begin(), Loop.Heads.begin() + 1, Loop.Heads.end());
-      Loop.Heads[2].clear();
-      for (uint32_t Register : Facts.Additive)
-        Loop.Heads[2].push_back(Now.Registers[Register]);
+      if (Loop.Heads.size() == 2 * MaxPeriod)
+        Loop.Heads.pop_back();
+      LoopRun::Head &Latest = Loop.Heads.emplace_front();
+      for (uint32_t Register : Facts.Assigned)
+        Latest.Registers.push_back(Now.Registers[Register]);
+      Latest.Objects = Now.Objects;
       uint64_t Allowed =
           Run.Activity == FirstActivity ? PlainLoopWork : SharedLoopWork;
       if (Trip >= MinTrips &&

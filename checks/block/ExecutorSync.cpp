@@ -1,4 +1,4 @@
-// A block's barriers, and the operations in which threads exchange values.
+// A block's barriers, and its waits for copies.
 
 #include "checks/block/Executor.h"
 
@@ -56,8 +56,8 @@ void Executor::checkDivergence(SiteId At) {
       // On a later trip, the same test may keep the thread out again.
       GuardRef OtherArm = makeGuard(OnData->Parent, 0, OnData->Lanes,
                                     OnData->Condition, !OnData->IsTaken, {});
-      if (compatibility(OtherArm.get(), Event.Absent, Guards, Event.Absent) ==
-          Compatibility::None)
+      if (Shared.Races.Data.compatibility(OtherArm.get(), Event.Absent, Guards,
+                                          Event.Absent) == Compatibility::None)
         continue;
       // `t < count` parts threads only for some counts; `flag[t]` for most
       // data.
@@ -69,10 +69,10 @@ void Executor::checkDivergence(SiteId At) {
     } else {
       LaneMask Late = Earlier.Absent & lanes();
       Event.Absent = Late.first();
-      Compatibility Both =
-          Late.any() ? compatibility(Earlier.Present.Guards.get(),
-                                     Event.Present, Guards, Event.Absent)
-                     : Compatibility::None;
+      Compatibility Both = Late.any() ? Shared.Races.Data.compatibility(
+                                            Earlier.Present.Guards.get(),
+                                            Event.Present, Guards, Event.Absent)
+                                      : Compatibility::None;
       if (Both == Compatibility::None)
         continue;
       uint8_t Traits = traitsOf(Earlier.Present.Guards.get(), Event.Present) |
@@ -133,23 +133,77 @@ void Executor::evalNamedBarrier(const Node &N) {
     LaneMask Group = Left.filter(
         [&](unsigned L) { return Ids.identity(L) == Ids.identity(First); });
     Left = Left - Group;
-    int64_t Count = Counts.Base[First] ? Counts.Base[First] : NumLanes;
-    bool IsKnown = !Ids.Symbol[First] && !Counts.Symbol[First];
-    RaceDetector &Races = Shared.Races;
-    Races.Meetings.push_back(
-        {Shared.Log.now(), Group, Ids.Base[First], Count, N.Aux != 0});
-    if (!IsKnown || Now.Where.Guards)
-      Races.Meetings.back() = {Shared.Log.now(), Group};
-    if (N.Aux || !IsKnown || Group.count() < Count) {
-      // The other side is in another arm, which runs before or after this one.
-      Races.HasRoles = Shared.DistrustsUnwritten = true;
-      Shared.clobberAll();
-      Races.Order.syncGroup(Shared.Log.now(), Group);
-    } else if (Group == AllLanes) {
-      Shared.endEpoch();
-    } else {
-      Races.Order.syncGroup(Shared.Log.now(), Group);
-    }
+    meet({Shared.Log.now(), Group, Ids.Base[First],
+          Counts.Base[First] ? Counts.Base[First] : NumLanes, true, !N.Aux},
+         !Ids.Symbol[First] && !Counts.Symbol[First]);
+  }
+}
+
+void Executor::meet(const Meeting &At, bool IsKnown) {
+  RaceDetector &Races = Shared.Races;
+  Races.Meetings.push_back(
+      IsKnown && !Now.Where.Guards ? At : Meeting{At.Time, At.Lanes});
+  if (!At.Arrives || !At.Waits || !IsKnown || At.Lanes.count() < At.Threads) {
+    // The other side is in another arm, which runs before or after this one.
+    Races.HasRoles = Shared.DistrustsUnwritten = true;
+    Shared.clobberAll();
+    // The replay does not tell a warp's threads apart.
+    Races.Order.syncGroup(Shared.Log.now(), At.Lanes.wholeWarps());
+  } else if (At.Lanes == AllLanes) {
+    Shared.endEpoch();
+  } else {
+    Races.Order.syncGroup(Shared.Log.now(), At.Lanes);
+  }
+}
+
+void Executor::evalArrival(const Node &N) {
+  using enum ir::ArrivalKind;
+  auto Kind = ir::ArrivalKind(N.Aux);
+  LaneValue Address = value(N, 0), Count = value(N, 1);
+  if (!Now.IsLive)
+    return;
+  if (Kind == Init) {
+    lanes().forEach([&](unsigned L) {
+      BarrierObjects[Address.identity(L)] = {Count.Symbol[L] ? 0
+                                                             : Count.Base[L]};
+    });
+    return;
+  }
+  std::optional<int64_t> Which = Address.commonValue(lanes());
+  BarrierObject &Object = BarrierObjects[Which.value_or(0)];
+  if (Kind == Unfollowed || (Kind == Arrive && Count.commonValue(lanes()) != 1))
+    Object.Threads = 0;
+  bool Arrives = Kind != Wait, Waits = Kind == Wait || Kind == ArriveAndWait;
+  bool IsWholeBlock = lanes() == AllLanes && !Shared.Races.HasRoles;
+  if (!Object.Threads || Now.Where.Guards) {
+    // Some threads' arrival may be all that others wait for.
+    if (Waits || !IsWholeBlock)
+      handOff();
+    return;
+  }
+
+  Meeting At = {Shared.Log.now(), lanes(), *Which, Object.Threads,
+                Arrives,          Waits,   true};
+  std::optional<uint32_t> Arrived =
+      std::exchange(Object.AllArrived, std::nullopt);
+  bool HasCopies = llvm::any_of(
+      CopyGroups, [](const auto &Group) { return !Group.empty(); });
+  if (!IsWholeBlock) {
+    ++Syncs;
+    // The copies that a thread has tied to a barrier end with its phase.
+    landCopies(0);
+    At.Time = Shared.Log.now();
+    meet(At, true);
+  } else if (!Waits) {
+    Object.AllArrived = At.Time;
+    Shared.Races.Meetings.push_back(At);
+  } else if (Arrives || !Arrived || *Arrived == At.Time || HasCopies) {
+    handOff();
+  } else {
+    // What the threads did between arriving and waiting stays unordered.
+    ++Syncs;
+    Shared.Races.Order.syncGroup(*Arrived, AllLanes);
+    Shared.Races.Meetings.push_back(At);
   }
 }
 
@@ -193,119 +247,6 @@ void Executor::syncWarps(const LaneValue &Members, bool OnlyReads) {
   LaneMask &OutOfStep = Shared.Races.OutOfStep;
   OutOfStep =
       (OutOfStep - lanes()) | ((Awaited & AllLanes) - lanes()) | MissedBarrier;
-}
-
-LaneValue Executor::evalShuffle(const Node &N) {
-  LaneValue Members = value(N, 0), Sent = value(N, 1), Selector = value(N, 2),
-            Widths = value(N, 3);
-  syncWarps(Members, true);
-  auto Kind = ir::ShuffleKind(N.Imm);
-  if (!Now.IsLive || (Sent.isUniform() && !Sent.hasUnwritten()))
-    return Sent;
-  Column::View Selectors = Selector.Base.view(),
-               Unknown = Selector.Symbol.view();
-  Column::View Bases = Sent.Base.view(), Symbols = Sent.Symbol.view();
-  unsigned Width = std::clamp<int64_t>(
-      Widths.commonValue(lanes()).value_or(WarpThreads), 1, WarpThreads);
-  Width = std::bit_floor(Width);
-  LaneMask SentUnwritten = Sent.unwritten(), Unwritten;
-  uint64_t Salt = ++NextSymbol;
-  bool HasUnknownSource = false;
-  LaneValue Result =
-      Math.make(false, [&](unsigned Lane) -> LaneArithmetic::Lane {
-        unsigned First = Lane & -Width, By = Selectors[Lane], From = Lane;
-        if (Kind == ir::ShuffleKind::Index)
-          From = First + By % Width;
-        else if (Kind == ir::ShuffleKind::Xor &&
-                 (Lane ^ By % WarpThreads) < First + Width)
-          From = Lane ^ By % WarpThreads;
-        else if (Kind == ir::ShuffleKind::Up && By <= Lane - First)
-          From = Lane - By;
-        else if (Kind == ir::ShuffleKind::Down && By < First + Width - Lane)
-          From = Lane + By;
-        if (Unknown[Lane] || From >= NumLanes || !lanes().has(From)) {
-          HasUnknownSource |= lanes().has(Lane);
-          return {0, symbolOf(Salt + From, Unknown[Lane])};
-        }
-        if (SentUnwritten.has(From))
-          Unwritten.add(Lane);
-        return {Bases[From], uint64_t(Symbols[From])};
-      });
-  // After a butterfly all lanes agree, in ways that symbols may not show.
-  bool IsMixed = HasUnknownSource || Kind != ir::ShuffleKind::Index;
-  Result.From = std::max(Sent.From, IsMixed ? Source::Chosen : Source::Data);
-  Result.Piece = Sent.Piece;
-  Result.DependsOnBlock = Sent.DependsOnBlock;
-  if (Sent.hasUnwritten())
-    Result.markUnwritten(Unwritten, Sent.Facts->UnwrittenRead);
-  Steps += 4;
-  return Result;
-}
-
-/// Each run of \p GroupLanes threads votes; only \p Members, if there are any.
-LaneValue Executor::vote(ir::VoteKind Kind, const LaneValue &Predicate,
-                         unsigned GroupLanes, const LaneValue &Members) {
-  LaneArithmetic::Lane Outcome;
-  std::optional<std::pair<unsigned, uint32_t>> Counted;
-  LaneValue Result =
-      Math.make(GroupLanes == NumLanes && !Members, [&](unsigned Lane) {
-        unsigned First = Lane - Lane % GroupLanes;
-        uint32_t Mask =
-            Members && !Members.Symbol[Lane] ? Members.Base[Lane] : UINT32_MAX;
-        if (std::exchange(Counted, std::pair(First, Mask)) ==
-            std::pair(First, Mask))
-          return Outcome;
-        uint32_t Ballot = 0, Ayes = 0, Noes = 0;
-        uint64_t Symbol = 0;
-        for (unsigned L = First; L < std::min(First + GroupLanes, NumLanes);
-             ++L) {
-          if (!lanes().has(L) || !(Mask >> L % WarpThreads & 1))
-            continue;
-          if (Predicate.Symbol[L] ||
-              (traitsOf(Now.Where.Guards.get(), L) & Varies)) {
-            Symbol = symbolOf(Symbol + uint64_t(Kind), Predicate.identity(L));
-          } else if (Predicate.Base[L]) {
-            Ballot |= 1U << L % WarpThreads;
-            ++Ayes;
-          } else {
-            ++Noes;
-          }
-        }
-        if ((Kind == ir::VoteKind::All && Noes) ||
-            (Kind == ir::VoteKind::Any && Ayes))
-          Symbol = 0;
-        int64_t Answers[] = {!Noes, Ayes != 0, Ballot, Ayes};
-        return Outcome = {Symbol ? 0 : Answers[unsigned(Kind)], Symbol};
-      });
-  Result.From = std::max(Predicate.From, Source::Chosen);
-  Result.DependsOnBlock = Predicate.DependsOnBlock;
-  Steps += 4;
-  return Result;
-}
-
-LaneValue Executor::evalGroupReduce(const Node &N) {
-  int64_t Width = std::clamp<int64_t>(
-      value(N, 0).commonValue(lanes()).value_or(WarpThreads), 1, NumLanes);
-  LaneValue Sent = value(N, 1);
-  syncWarps(LaneValue::known(UINT32_MAX), true);
-  std::vector<uint64_t> Symbols(NumLanes / Width + 1,
-                                symbolOf(uint64_t(N.Imm), 7));
-  std::vector<bool> IsUnwritten(Symbols.size());
-  LaneMask Unwritten = Sent.unwritten();
-  lanes().forEach([&](unsigned L) {
-    Symbols[L / Width] = symbolOf(Symbols[L / Width], Sent.identity(L));
-    if (Unwritten.has(L))
-      IsUnwritten[L / Width] = true;
-  });
-  LaneValue Result = LaneValue::unknown(
-      Column::make(NumLanes, [&](unsigned L) { return Symbols[L / Width]; }),
-      std::max(Sent.From, Source::Chosen));
-  if (Sent.hasUnwritten())
-    Result.markUnwritten(lanes().filter([&](unsigned L) {
-      return bool(IsUnwritten[L / Width]);
-    }),
-                         Sent.Facts->UnwrittenRead);
-  return Result;
 }
 
 } // namespace smemlint

@@ -57,12 +57,6 @@ bool includesGuard(const Guard *Last, uint32_t Serial);
 void recall(const Guard *Last, const LaneValue &Condition, LaneMask &Unsure,
             LaneMask &Holds, LaneMask &Fails);
 
-enum class Compatibility : uint8_t { None, Unknown, Sure };
-
-/// Whether some data lets one lane pass \p A while another passes \p B.
-Compatibility compatibility(const Guard *A, unsigned LaneA, const Guard *B,
-                            unsigned LaneB);
-
 } // namespace smemlint
 
 #endif

@@ -1,4 +1,5 @@
 #include "checks/block/LaneArithmetic.h"
+#include "checks/block/Derivation.h"
 #include "checks/ir/Fold.h"
 #include <numeric>
 
@@ -6,7 +7,7 @@ namespace smemlint {
 
 using ir::Op;
 using ir::Type;
-using Bounds = std::pair<int64_t, int64_t>;
+using Interval = std::pair<int64_t, int64_t>;
 
 /// Ranges stay below this, so that sums and products of them cannot overflow.
 constexpr int64_t MaxRange = int64_t(1) << 31;
@@ -21,21 +22,21 @@ static void setRange(LaneValue &Value, std::optional<UnknownRange> Range) {
 }
 
 /// The bounds of a whole value, base and unknown together.
-static std::optional<Bounds> boundsOf(const LaneValue &Value) {
-  std::optional<Bounds> Base = Value.Base.bounds();
+static std::optional<Interval> boundsOf(const LaneValue &Value) {
+  std::optional<Interval> Base = Value.Base.bounds();
   if (!Base || Value.isKnown())
     return Base;
   const UnknownRange *Range = Value.range();
   if (!Range || !isSmall(Base->first) || !isSmall(Base->second))
     return std::nullopt;
-  return Bounds(Base->first + std::min<int64_t>(Range->Low, 0),
-                Base->second + std::max<int64_t>(Range->High, 0));
+  return Interval(Base->first + std::min<int64_t>(Range->Low, 0),
+                  Base->second + std::max<int64_t>(Range->High, 0));
 }
 
 /// The outcome of a comparison, if it is the same all over both intervals.
 static std::optional<bool> decideByBounds(Op Kind, Type Ty,
-                                          std::optional<Bounds> A,
-                                          std::optional<Bounds> B) {
+                                          std::optional<Interval> A,
+                                          std::optional<Interval> B) {
   if (!A || !B || (!ir::isSigned(Ty) && (A->first < 0 || B->first < 0)))
     return std::nullopt;
   if (!ir::isOrdering(Kind)) {
@@ -54,7 +55,7 @@ Column LaneArithmetic::wrap(Column Bits, Type Ty) const {
     return Bits;
   if (Bits.isUniform())
     return ir::normalize(Ty, Bits[0]);
-  std::optional<Bounds> Span = Bits.bounds();
+  std::optional<Interval> Span = Bits.bounds();
   if (Span && ir::normalize(Ty, Span->first) == Span->first &&
       ir::normalize(Ty, Span->second) == Span->second)
     return Bits;
@@ -67,7 +68,7 @@ Column LaneArithmetic::wrap(Column Bits, Type Ty) const {
 std::optional<Column> LaneArithmetic::foldKnown(Op Kind, Type Ty,
                                                 const Column &A,
                                                 const Column &B) const {
-  std::optional<Bounds> SpanA = A.bounds(), SpanB = B.bounds();
+  std::optional<Interval> SpanA = A.bounds(), SpanB = B.bounds();
   if (ir::isComparison(Kind))
     if (std::optional<bool> Holds = decideByBounds(Kind, Ty, SpanA, SpanB))
       return Column(*Holds);
@@ -173,7 +174,7 @@ LaneValue LaneArithmetic::compare(Op Kind, Type Ty, const LaneValue &A,
 /// The range of `A Kind By`, for an unknown \p A.
 static std::optional<UnknownRange> rangeOf(Op Kind, Type Ty, const LaneValue &A,
                                            int64_t By) {
-  std::optional<Bounds> Span = boundsOf(A);
+  std::optional<Interval> Span = boundsOf(A);
   if (Span && Span->first < 0)
     Span.reset();
   if (By <= 0)
@@ -186,7 +187,7 @@ static std::optional<UnknownRange> rangeOf(Op Kind, Type Ty, const LaneValue &A,
     return UnknownRange{0, Most, Step, A.From <= Source::Data};
   }
   if (!Span && !ir::isSigned(Ty) && ir::sizeInBytes(Ty) < 8)
-    Span = Bounds(0, ir::normalize(Ty, -1));
+    Span = Interval(0, ir::normalize(Ty, -1));
   if (Span && (Kind == Op::Shr || Kind == Op::Div || Kind == Op::Min)) {
     const UnknownRange *Own = A.range();
     return UnknownRange{0, *ir::foldBinary(Kind, Type::I64, Span->second, By),
@@ -280,6 +281,7 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
     Result.Piece = A.Piece;
   Result.inherit(A);
   Result.inherit(B);
+  derive(Result, Kind, Ty, A, B);
   return Result;
 }
 
@@ -315,6 +317,8 @@ LaneValue LaneArithmetic::cast(Type To, Type From, const LaneValue &A) const {
   });
   Result.From = Source::Data;
   Result.inherit(A);
+  if (!ir::isFloat(From))
+    derive(Result, Op::Cast, To, A, LaneValue::known(0));
   if (To == Type::U8)
     setRange(Result,
              A.range() && A.Base.isZero() && A.range()->High <= UINT8_MAX

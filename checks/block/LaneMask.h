@@ -28,6 +28,13 @@ public:
   void addToWarp(unsigned Warp, uint32_t Members) {
     Words[Warp / 2] |= uint64_t(Members) << Warp % 2 * 32;
   }
+  /// All the lanes of the warps that have one here.
+  LaneMask wholeWarps() const {
+    LaneMask Whole;
+    for (unsigned Warp = 0; Warp < 2 * NumWords; ++Warp)
+      Whole.addToWarp(Warp, warp(Warp) ? UINT32_MAX : 0);
+    return Whole;
+  }
 
   bool any() const { return *this != LaneMask(); }
   unsigned count() const {

@@ -58,6 +58,30 @@ struct LaneFacts : llvm::RefCountedBase<LaneFacts> {
   std::optional<Comparison> Test;
 };
 
+struct Derivation;
+void retainDerivation(const Derivation &How);
+void releaseDerivation(const Derivation &How);
+
+} // namespace smemlint
+
+template <> struct llvm::IntrusiveRefCntPtrInfo<const smemlint::Derivation> {
+  static void retain(const smemlint::Derivation *How) {
+    retainDerivation(*How);
+  }
+  static void release(const smemlint::Derivation *How) {
+    releaseDerivation(*How);
+  }
+};
+
+namespace smemlint {
+
+/// Values are equal or not, however they were derived.
+struct DerivationRef {
+  llvm::IntrusiveRefCntPtr<const Derivation> How = nullptr;
+
+  bool operator==(const DerivationRef &) const { return true; }
+};
+
 struct LaneValue {
   Column Base, Symbol;
   llvm::IntrusiveRefCntPtr<const LaneFacts> Facts = nullptr;
@@ -70,6 +94,7 @@ struct LaneValue {
   bool MayStray = false;
   /// The latest read of shared memory that it is computed from.
   uint32_t LatestRead = 0;
+  DerivationRef Derived = {};
 
   static LaneValue known(Column Base) {
     return {std::move(Base), 0, nullptr, 0, true};

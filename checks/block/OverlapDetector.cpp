@@ -6,10 +6,13 @@ namespace smemlint {
 /// and right neighbours of a stencil are.
 constexpr int64_t MinLengthPerViewShift = 16;
 
-void OverlapDetector::noteExtent(PieceId Through, int64_t Begin, int64_t End) {
+void OverlapDetector::noteExtent(const SharedAccess &Access, int64_t Begin,
+                                 int64_t End) {
   Extents.resize(Run.Pieces.size());
-  Extents[Through].Begin = std::min(Extents[Through].Begin, Begin);
-  Extents[Through].End = std::max(Extents[Through].End, End);
+  Extent &Own = Extents[Access.Through];
+  Own.Begin = std::min(Own.Begin, Begin);
+  Own.End = std::max(Own.End, End);
+  Own.IsRead |= Access.Kind == AccessKind::Read;
 }
 
 /// The ancestors of two pieces where their lines part: two siblings, or a
@@ -43,10 +46,12 @@ void OverlapDetector::noteForeignRead(Stamp Read, const ShadowCell &Cell,
   std::pair Pieces = diverge(Reader.Through, Writer.Through);
   const SharedAccess &Stored = Log[Cell.Displaced.access()];
   if (!Cell.Displaced || Stored.Through != Reader.Through || Writer.IsUpdate ||
-      Writer.GuardSerial || Reader.LibraryCall) {
+      Reader.LibraryCall) {
     Communicating.insert(namesOf(Pieces));
     return;
   }
+  if (Writer.GuardSerial)
+    return;
   Candidates.try_emplace(namesOf(Pieces),
                          OverlapEvent{Log.touch(Cell.Displaced, OffsetBytes),
                                       Log.touch(Cell.Write, OffsetBytes),
@@ -83,10 +88,15 @@ bool OverlapDetector::isFault(const OverlapEvent &Event) const {
     return AreNeighbours && !AreKin;
   if (!AreKin && !Victim.Parent && !Intruder.Parent)
     return true;
+  // A view that patches an array is not read; an array of its own is.
+  bool IsArrayWithin = Stored.StoresData &&
+                       Extents[Event.Overwrite.Through].IsRead &&
+                       !Stored.WholeBytes && !Overwrite.WholeBytes;
   if (AreKin)
-    return AreNeighbours && Victim.OffsetBytes != Intruder.OffsetBytes;
-  return AreNeighbours || Victim.OffsetBytes == Intruder.OffsetBytes ||
-         !HaveOneType;
+    return (AreNeighbours || (IsArrayWithin && !HaveOneType)) &&
+           Victim.OffsetBytes != Intruder.OffsetBytes;
+  return AreNeighbours || IsArrayWithin ||
+         Victim.OffsetBytes == Intruder.OffsetBytes || !HaveOneType;
 }
 
 void OverlapDetector::finish() {

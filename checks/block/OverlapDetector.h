@@ -13,8 +13,8 @@ class OverlapDetector {
 public:
   OverlapDetector(const AccessLog &Log, BlockRun &Run) : Log(Log), Run(Run) {}
 
-  /// Bytes from \p Begin up to \p End were accessed through \p Through.
-  void noteExtent(PieceId Through, int64_t Begin, int64_t End);
+  /// Bytes from \p Begin up to \p End were touched by \p Access.
+  void noteExtent(const SharedAccess &Access, int64_t Begin, int64_t End);
 
   /// \p Read found that the cell was last written through another piece.
   void noteForeignRead(Stamp Read, const ShadowCell &Cell, int64_t OffsetBytes);
@@ -27,6 +27,7 @@ private:
   using NamePair = std::pair<ir::LocId, ir::LocId>;
   struct Extent {
     int64_t Begin = INT64_MAX, End = INT64_MIN;
+    bool IsRead = false;
   };
 
   std::pair<PieceId, PieceId> diverge(PieceId A, PieceId B) const;

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
 #define SMEMLINT_CHECKS_BLOCK_RACEDETECTOR_H
 
+#include "checks/block/Compatibility.h"
 #include "checks/block/RoleReplay.h"
 #include "checks/block/SyncOrder.h"
 #include "llvm/ADT/DenseSet.h"
@@ -14,6 +15,7 @@ public:
   RaceDetector(const AccessLog &Log, BlockRun &Run) : Log(Log), Run(Run) {}
 
   SyncOrder Order;
+  DataSearch Data;
   /// Lanes that the executor runs later than a GPU may: they passed over a
   /// sync that others have already run. Their accesses are not judged.
   LaneMask OutOfStep;
@@ -70,8 +72,10 @@ private:
 
   void examine(Stamp Now, Stamp Before, const ShadowObject &In,
                int64_t OffsetBytes);
-  Verdict judge(Stamp Later, Stamp Earlier);
-  Verdict judgeUnordered(Stamp Later, Stamp Earlier);
+  /// \p Index is what the race asks of a blind access's address.
+  Verdict judge(Stamp Later, Stamp Earlier, llvm::ArrayRef<Demand> Index = {});
+  Verdict judgeUnordered(Stamp Later, Stamp Earlier,
+                         llvm::ArrayRef<Demand> Index = {});
   void replay();
   Verdict judgeValues(Stamp Later, Stamp Earlier) const;
   bool isTestBeforeAtomic(Stamp Later, Stamp Earlier);

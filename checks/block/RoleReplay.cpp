@@ -23,7 +23,10 @@ public:
       for (unsigned W = 0; W < MaxWarps; ++W)
         while (step(W))
           HasMoved = true;
-    return Barriers.empty() &&
+    // A barrier object is often left with arrivals for a phase that never ends.
+    return llvm::none_of(
+               Barriers,
+               [](const auto &Open) { return !Open.second.IsObject; }) &&
            llvm::none_of(Warps, [](const Warp &W) { return W.IsWaiting; });
   }
 
@@ -33,12 +36,16 @@ private:
     uint32_t NextAccess = 0;
     size_t NextMeeting = 0;
     bool IsWaiting = false;
+    int64_t Awaited = 0;
     Clock Seen = {};
+    /// By barrier: the last phase that it arrived in, once that is complete.
+    std::map<int64_t, std::optional<Clock>> Phases;
   };
   struct Barrier {
     int64_t Arrived = 0;
+    bool IsObject = false;
     Clock Seen = {};
-    std::vector<unsigned> Waiting;
+    std::vector<unsigned> Present;
   };
   /// An access, and its warp's own time then.
   using Visit = std::pair<Stamp, uint32_t>;
@@ -62,23 +69,46 @@ private:
     return !IsLast;
   }
 
+  static void join(Clock &Into, const Clock &Other) {
+    for (auto [Own, Theirs] : llvm::zip(Into, Other))
+      Own = std::max(Own, Theirs);
+  }
+
   void meet(unsigned W, const Meeting &At) {
-    Warps[W].IsWaiting = !At.OnlyArrives;
-    if (!At.Threads)
+    Warp &Own = Warps[W];
+    if (!At.Threads) {
+      Own.IsWaiting = true;
+      Own.Awaited = INT64_MIN;
       return;
+    }
+    if (At.Arrives)
+      arrive(W, At);
+    auto Phase = Own.Phases.find(At.Barrier);
+    if (!At.Waits || Phase == Own.Phases.end())
+      return;
+    Own.Awaited = At.Barrier;
+    Own.IsWaiting = !Phase->second;
+    if (Phase->second)
+      join(Own.Seen, *Phase->second);
+  }
+
+  void arrive(unsigned W, const Meeting &At) {
     Barrier &Open = Barriers[At.Barrier];
-    for (auto [Joined, Own] : llvm::zip(Open.Seen, Warps[W].Seen))
-      Joined = std::max(Joined, Own);
+    join(Open.Seen, Warps[W].Seen);
     ++Warps[W].Seen[W];
-    if (!At.OnlyArrives)
-      Open.Waiting.push_back(W);
-    Open.Arrived += WarpThreads;
+    Warps[W].Phases[At.Barrier].reset();
+    Open.Present.push_back(W);
+    Open.IsObject = At.IsObject;
+    Open.Arrived += At.IsObject ? std::popcount(At.Lanes.warp(W)) : WarpThreads;
     if (Open.Arrived < At.Threads)
       return;
-    for (unsigned Released : Open.Waiting) {
-      Warps[Released].IsWaiting = false;
-      for (auto [Own, Joined] : llvm::zip(Warps[Released].Seen, Open.Seen))
-        Own = std::max(Own, Joined);
+    for (unsigned Present : Open.Present) {
+      Warp &Other = Warps[Present];
+      Other.Phases[At.Barrier] = Open.Seen;
+      if (Other.IsWaiting && Other.Awaited == At.Barrier) {
+        Other.IsWaiting = false;
+        join(Other.Seen, Open.Seen);
+      }
     }
     Barriers.erase(At.Barrier);
   }

@@ -11,7 +11,7 @@
 
 namespace smemlint {
 
-/// Some warps reach a numbered barrier.
+/// Some warps reach a numbered barrier or a barrier object.
 struct Meeting {
   /// It comes before the access with this number.
   uint32_t Time = 0;
@@ -19,8 +19,10 @@ struct Meeting {
   int64_t Barrier = 0;
   /// How many threads complete it. 0 if what these warps do next is unknown.
   int64_t Threads = 0;
-  /// `bar.arrive`, which does not wait.
-  bool OnlyArrives = false;
+  /// `bar.arrive` does not wait, and a barrier object's `wait` does not arrive.
+  bool Arrives = true, Waits = true;
+  /// A barrier object counts the threads that arrive, and not whole warps.
+  bool IsObject = false;
 };
 
 /// Calls \p Unordered for conflicting accesses of different warps, from

@@ -17,6 +17,8 @@ struct SharedAccess {
   /// It builds on the old value, and so initialises nothing.
   bool IsUpdate = false;
   bool IsCompareSwap = false;
+  /// It stores something other than one constant.
+  bool StoresData = false;
   /// The size of the whole object, when this is one part of a copy of it.
   uint32_t WholeBytes = 0;
   /// Numbers the call of a library function that it is in; 0 in user code.
@@ -96,6 +98,8 @@ struct ShadowObject {
   bool MayBeWritten = false;
   /// The time of its last write, and of the last that was not an update.
   uint32_t LastChange = 0, LastInitialisation = 0;
+  /// The last change, if that was a store through an unknown index.
+  uint32_t BlindStore = 0;
 
   int64_t offsetOf(int64_t Address) const {
     // Shared addresses have 32 bits, so an unsigned index of -1 goes back one.

@@ -110,7 +110,7 @@ LaneMask SharedMemory::checkPlacement(ShadowObject &In, uint32_t Id) {
     Known = Within(End);
   if (Known.any()) {
     prepareCells(In, std::min(High + Size, End), LowBits | Size);
-    Overlaps.noteExtent(A.Through, Low, High + Size);
+    Overlaps.noteExtent(A, Low, High + Size);
   }
   return Known;
 }

@@ -274,6 +274,7 @@ LaneValue SharedMemory::performBlind(ShadowObject &In, uint32_t Id,
   Races.noteBlind(Id, Lanes, In);
   if (A.Kind != AccessKind::Read) {
     clobber(In, !A.IsUpdate);
+    In.BlindStore = Id;
     if (A.Address.MayStray)
       clobberAll();
     return {};
@@ -290,6 +291,19 @@ LaneValue SharedMemory::performBlind(ShadowObject &In, uint32_t Id,
   return Result;
 }
 
+/// Whether the threads of \p Access are back where they all stored one value.
+static bool findsOwnValue(const SharedAccess &Access,
+                          const SharedAccess &Store) {
+  return Store.Stored && Store.Stored.isUniform() &&
+         Store.Address.isUniform() &&
+         Store.Address.Base == Access.Address.Base &&
+         Store.Address.Symbol == Access.Address.Symbol &&
+         Access.Kind != AccessKind::Atomic &&
+         Access.SizeBytes == Store.SizeBytes &&
+         !(Access.Lanes - Store.Lanes).any() &&
+         includesGuard(Access.Guards.get(), Store.GuardSerial);
+}
+
 LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
                                 bool IsAsync) {
   unsigned Count = Access.Lanes.count();
@@ -298,6 +312,12 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
       std::max(Run.Sites[Access.At].MostLanes, Count);
   Run.Work += WorkPerAccess * Count;
   Run.DependsOnBlock |= Access.Address.DependsOnBlock;
+  if (const SharedAccess &Last = Log[In.BlindStore];
+      findsOwnValue(Access, Last) &&
+      (Access.Kind == AccessKind::Read ||
+       (Access.Stored.isUniform() &&
+        Access.Stored.identity(0) == Last.Stored.identity(0))))
+    return Last.Stored;
   uint32_t Id = Log.add(std::move(Access));
   const SharedAccess &A = Log[Id];
   LaneMask Placed = checkPlacement(In, Id), Blind;
@@ -310,6 +330,7 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
     Result = Placed.any() ? read(In, Id, Placed) : LaneValue();
   } else {
     In.LastChange = Id;
+    In.BlindStore = 0;
     if (!A.IsUpdate && (A.Lanes - A.Stored.unwritten()).any())
       In.LastInitialisation = Id;
     DistrustsUnwritten |= (A.Lanes & Races.OutOfStep).any();
@@ -334,6 +355,7 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
 void SharedMemory::clobber(ShadowObject &In, bool MayInitialise) {
   In.LastChange = In.ValuesLostAt = Log.add({});
   In.MayBeWritten |= MayInitialise;
+  In.BlindStore = 0;
 }
 
 void SharedMemory::clobberAll() {

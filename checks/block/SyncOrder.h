@@ -25,7 +25,9 @@ public:
   }
 
   void syncGroup(uint32_t Time, const LaneMask &Members) {
-    Groups.emplace_back(Time, Members);
+    auto Later = llvm::partition_point(
+        Groups, [&](const auto &Group) { return Group.first <= Time; });
+    Groups.emplace(Later, Time, Members);
   }
 
   /// A shuffle or vote is no memory barrier, but a thread has done its reads

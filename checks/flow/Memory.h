@@ -40,13 +40,20 @@ public:
 
   const Cells &cells() const { return Written; }
 
+  /// Null unless one scalar has exactly these bytes.
+  const Value *scalarAt(int64_t Begin, int64_t End) const {
+    auto It = firstAfter(Begin);
+    return It != Written.end() && !It->IsOrigin && It->Begin == Begin &&
+                   It->End == End
+               ? &It->Held
+               : nullptr;
+  }
+
   template <typename Domain>
   Value read(Domain &D, int64_t Offset, ir::Type Ty) const {
     int64_t End = Offset + ir::sizeInBytes(Ty);
-    auto It = firstAfter(Offset);
-    if (It != Written.end() && !It->IsOrigin && It->Begin == Offset &&
-        It->End == End)
-      return D.retype(It->Held, Ty);
+    if (const Value *Whole = scalarAt(Offset, End))
+      return D.retype(*Whole, Ty);
     Cells Parts = slice(D, Offset, End);
     if (Parts.size() == 1 && Parts[0].IsOrigin)
       return D.readOrigin(Parts[0].Held, Ty);

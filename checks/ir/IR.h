@@ -111,6 +111,15 @@ enum Effects : uint16_t {
 };
 
 enum class AtomicKind : uint8_t { Update, Exchange, CompareSwap, Load, Store };
+/// Only Init and Arrive have a use for their count. Unfollowed is any other way
+/// to arrive.
+enum class ArrivalKind : uint8_t {
+  Init,
+  Arrive,
+  Wait,
+  ArriveAndWait,
+  Unfollowed
+};
 enum class ShuffleKind : uint8_t { Index, Up, Down, Xor };
 enum class VoteKind : uint8_t { All, Any, Ballot, Count };
 

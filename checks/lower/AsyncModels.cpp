@@ -119,9 +119,23 @@ Modelled models::arrivalBarrier(ModelCall &C) {
     return C.F.address(C.Args[0]);
   if (Name == "__pipeline_arrive_on")
     return C.node(Op::AsyncWait, Type::Void, {C.B.u32(0)}, {.Aux = 1});
-  if (Name.contains("wait"))
+  using enum ir::ArrivalKind;
+  auto Add = [&](ir::ArrivalKind Kind, NodeId Address, NodeId Count) {
+    C.S.add(C.node(Op::Arrival, Type::Void, {Address, Count},
+                   {.Aux = uint16_t(Kind)}));
+  };
+  NodeId One = C.B.u32(1);
+  if (Name == "init" && C.Args.size() > 1)
+    Add(Init, C.arg(0), C.arg(1, Type::U32));
+  else if (C.Object && Name == "arrive")
+    Add(Arrive, C.self().Node, C.Args.empty() ? One : C.arg(0, Type::U32));
+  else if (C.Object && (Name == "wait" || Name == "arrive_and_wait"))
+    Add(Name == "wait" ? Wait : ArriveAndWait, C.self().Node, One);
+  else if (Name.contains("wait"))
     C.S.add(C.node(Op::Handoff, Type::Void));
-  return C.B.u32(1);
+  else if (Name.contains("arrive"))
+    Add(Unfollowed, C.Object ? C.self().Node : C.B.u32(0), One);
+  return One;
 }
 
 } // namespace smemlint::lowering

@@ -277,11 +277,15 @@ std::optional<NodeId> AsmLowering::synchronize(const PtxInstruction &I) {
              {Kind}));
   if (I.opcode() == "mbarrier") {
     // A wait sits in a loop until it succeeds, so let it succeed at once.
-    NodeId Wait =
-        I.Mnemonic.contains("_wait") ? node(Op::Handoff, Type::Void) : Nothing;
+    NodeId Order = Nothing;
+    if (I.Mnemonic.contains("_wait"))
+      Order = node(Op::Handoff, Type::Void);
+    else if (I.Mnemonic.contains("arrive"))
+      Order = node(Op::Arrival, Type::Void, {B.u32(0), B.u32(1)},
+                   {.Aux = uint16_t(ir::ArrivalKind::Unfollowed)});
     bool HasResult = Arity && !I.Operands[0].starts_with("[");
     return B.sequence(
-        {Wait, HasResult ? write(I.Operands[0], B.u32(1)) : Nothing});
+        {Order, HasResult ? write(I.Operands[0], B.u32(1)) : Nothing});
   }
   if (I.opcode() == "vote" || I.has("cluster") || !Arity)
     return std::nullopt;

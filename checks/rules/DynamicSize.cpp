@@ -77,12 +77,7 @@ static Finding pastTheEnd(const Evidence &Seen, const Touch &Access,
               IsInElements ? countOf(GivenBytes / Access.SizeBytes,
                                      formatv("'{0}' element", Type).str())
                            : countOf(GivenBytes, "byte")));
-  addNote(F, Role::Detail, Seen.place(Access),
-          formatv(Access.IsIndexUnknown ? "the mask lets {0} reach that index"
-                                        : "{0} makes this access",
-                  Seen.thread(Access.Lane)));
-  Seen.noteCarving(F, Access.Through);
-  Seen.noteCalls(F, Seen.site(Access).Where);
+  Seen.noteAccess(F, Access);
   Seen.noteLaunch(F, formatv("this launch of {0} gives {1}, but {2} needs {3}",
                              Seen.blockShape(), countOf(GivenBytes, "byte"),
                              Seen.kernelName(), Seen.Run->Dynamic.Bytes));

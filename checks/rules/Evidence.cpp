@@ -168,6 +168,15 @@ void Evidence::noteCalls(Finding &F, const Trail &Where, Role Why) const {
               formatv("in this call of '{0}'", Steps[I - 1].In->name()));
 }
 
+void Evidence::noteAccess(Finding &F, const Touch &Access) const {
+  addNote(F, Role::Detail, place(Access),
+          formatv(Access.IsIndexUnknown ? "the mask lets {0} reach that index"
+                                        : "{0} makes this access",
+                  thread(Access.Lane)));
+  noteCarving(F, Access.Through);
+  noteCalls(F, site(Access).Where);
+}
+
 void Evidence::noteCarving(Finding &F, PieceId Through) const {
   size_t Notes = 0;
   for (; Run->Pieces[Through].Parent; Through = Run->Pieces[Through].Parent) {

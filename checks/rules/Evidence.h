@@ -44,6 +44,9 @@ struct Evidence {
   void addAccess(Finding &F, const Touch &Access) const;
   /// Notes for the macros and calls on the way to the first step of \p Where.
   void noteCalls(Finding &F, const Trail &Where, Role Why = Role::Call) const;
+  /// Notes for who makes a misplaced \p Access, through which pointer and
+  /// calls.
+  void noteAccess(Finding &F, const Touch &Access) const;
   /// Notes for where the pointer that \p Access went through was made.
   void noteCarving(Finding &F, PieceId Through) const;
   /// A note on the launch and its inputs; \p Message replaces the usual one.

@@ -30,10 +30,7 @@ void checkMisaligned(const Evidence &Seen, Candidates &Found) {
                    formatv("{0} of {1} needs {2}-byte alignment, {3}",
                            nounOf(Access.Kind), What, Event.AlignBytes, Fault));
     F.Evidence.AlignBytes = Event.AlignBytes;
-    addNote(F, Role::Detail, Seen.place(Access),
-            formatv("{0} makes this access", Seen.thread(Access.Lane)));
-    Seen.noteCarving(F, Access.Through);
-    Seen.noteCalls(F, Seen.site(Access).Where);
+    Seen.noteAccess(F, Access);
     addNote(
         F, Role::Declaration, Variable.place(),
         Event.BlamesDeclaration

@@ -34,12 +34,7 @@ void checkOutOfBounds(const Evidence &Seen, Candidates &Found) {
     Finding F = Seen.start(Check::OutOfBounds, Access,
                            formatv("{0} of {1} {2}", nounOf(Access.Kind),
                                    Seen.element(Access), Fault));
-    addNote(F, Role::Detail, Seen.place(Access),
-            formatv(Access.IsIndexUnknown ? "the mask lets {0} reach that index"
-                                          : "{0} makes this access",
-                    Seen.thread(Access.Lane)));
-    Seen.noteCarving(F, Access.Through);
-    Seen.noteCalls(F, Seen.site(Access).Where);
+    Seen.noteAccess(F, Access);
     addNote(F, Role::Declaration, Variable.place(),
             formatv("'{0}' is declared here", Variable.name()));
     Seen.noteLaunch(F);

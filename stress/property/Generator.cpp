@@ -248,9 +248,10 @@ private:
       Text = pick({"atomicAdd(&", "$v += atomicAdd(&", "atomicMax(&"}) +
              Element + ", {value});";
     else if (How.Kind == Use::ReadOnly || chance(35))
-      Text = UsesHelper ? "$v += $get(" + Arguments + ");"
-                        : pick({"$v += ", "$v += ", "$v ^= ", "$k = 3 & "}) +
-                              Element + ";";
+      Text = UsesHelper
+                 ? "$v += $get(" + Arguments + ");"
+                 : pick({"$v += ", "$v += ", "$v = 3 * $v ^ ", "$k = 3 & "}) +
+                       Element + ";";
     else
       Text = UsesHelper ? "$put(" + Arguments + ", {value});"
                         : Element + pick({" = ", " = ", " += "}) + "{value};";
