@@ -66,7 +66,7 @@ private:
           Copies.try_emplace({Fn.text(Fn.IR->Symbol), Fn.place().span()}, &Fn)
               .first;
       if (llvm::any_of(Fn.Callers, [&](const LinkedFunction *Caller) {
-            return Caller != &Fn;
+            return Caller != &Fn && !Caller->IR->IsInitializer;
           }))
         It->second = nullptr;
     }

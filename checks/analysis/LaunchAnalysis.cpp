@@ -58,13 +58,21 @@ LaunchAnalysis::runBlocks(const KernelCall &Call) {
   return Blocks;
 }
 
+static bool isFixed(const Exploration &Host, const HostLaunch &Launch,
+                    const Scenario &Given) {
+  // An input with no name is not among those that the scenario lists.
+  auto IsConstant = [&](Term T) { return T && Host.Terms.valueOf(T); };
+  return Given.Inputs.empty() && IsConstant(Launch.Bytes) &&
+         llvm::all_of(Launch.Block, IsConstant) &&
+         llvm::all_of(Launch.Grid, IsConstant);
+}
+
 void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
                                   const BlockRun &Run) {
   KernelOutcome Outcome;
   Outcome.WasRun = !Run.IsRuledOut;
   Outcome.WasReached =
-      Outcome.WasRun &&
-      (Run.Activity || (Given.Inputs.empty() && S.Launch.Bytes));
+      Outcome.WasRun && (Run.Activity || isFixed(S.Host, S.Launch, Given));
   for (const Gap &Missed : Run.Gaps)
     (Run.IsRuledOut ? Outcome.Rejections : Outcome.Gaps)
         .push_back({Role::Detail, Missed.Where.span(), Missed.Reason});
@@ -72,6 +80,10 @@ void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
     Outcome.Gaps.push_back({Role::Detail, S.Launch.Kernel->place().span(),
                             "no launch is in sight, so the size of its dynamic "
                             "memory is not checked"});
+  if (Given.HasLostSize && Run.Dynamic.First)
+    Outcome.Gaps.push_back({Role::Detail, S.Launch.Where.place().span(),
+                            "the size of its dynamic memory comes from code "
+                            "that was not followed"});
   Results One;
   One.Kernels[S.Launch.Kernel->Original] = std::move(Outcome);
   Out.append(std::move(One));
@@ -93,12 +105,7 @@ void LaunchAnalysis::attempt(const Subject &S,
                    layOutShared(*Launch.Kernel).StaticBytes};
   checkLimits(Seen, Made.Faults);
 
-  // An input with no name is not among those that the scenario lists.
-  auto IsConstant = [&](Term T) { return T && S.Host.Terms.valueOf(T); };
-  bool IsFixed = Given->Inputs.empty() && IsConstant(Launch.Bytes) &&
-                 llvm::all_of(Launch.Block, IsConstant) &&
-                 llvm::all_of(Launch.Grid, IsConstant);
-  LaunchSummary Summary = {Seen.witness(), IsFixed,
+  LaunchSummary Summary = {Seen.witness(), isFixed(S.Host, Launch, *Given),
                            Given->OptInBytes
                                ? *Given->OptInBytes + Seen.StaticBytes
                                : DefaultSharedBytes};
@@ -127,14 +134,7 @@ void LaunchAnalysis::attempt(const Subject &S,
           std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
     }
   }
-  if (Launch.MayBeFiltered)
-    for (Candidate &Fault : Made.Faults)
-      Fault.IsSure &=
-          Fault.Key != LimitKey && Fault.Report.Id != Check::OutOfBounds;
-  if (Given->HasGuessedBlock)
-    for (Candidate &Fault : Made.Faults)
-      Fault.IsSure &=
-          Fault.Key == LimitKey || Fault.Report.Id == Check::MissingSize;
+  doubtGuesses(Launch, *Given, Made);
   if (Options.Advises && S.Trials.empty() && !Launch.IsRefusal &&
       Given->Aim != Purpose::Huge) {
     Summary.Profile = Advice.examine(Seen, Out.Findings);
@@ -181,7 +181,7 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
 /// only when there is one.
 void LaunchAnalysis::tryToClear(const Subject &S) {
   for (Purpose Aim :
-       {Purpose::Typical, Purpose::Equal, Purpose::WideBlock,
+       {Purpose::Typical, Purpose::Open, Purpose::Equal, Purpose::WideBlock,
         Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling, Purpose::Vast,
         Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
     attempt(S, S.Maker.make(S.Way, Aim));

@@ -94,13 +94,24 @@ public:
 
   bool isDefinite(const Candidate &Fault, const Trial &Home) const {
     if (!Fault.IsSure ||
-        (!isAboutSize(Fault.Report.Id) && !Plausible.contains(&Home)))
+        (!isAboutSize(Fault.Report.Id) && !Plausible.contains(&Home)) ||
+        needsLostArgument(Fault, Home))
       return false;
     return isProvidedFor(Fault, Home) || isCountForSure(Fault, Trials) ||
            isCarried(Fault, Home);
   }
 
 private:
+  /// A value that the program computes may be just what puts an access right.
+  bool needsLostArgument(const Candidate &Fault, const Trial &Home) const {
+    Check Id = Fault.Report.Id;
+    return Home.HasLostArgument && Id != Check::Race &&
+           Id != Check::ImplicitWarpSync &&
+           llvm::none_of(Trials, [&](const Trial &T) {
+             return !T.HasLostArgument && shows(T, Fault.Key);
+           });
+  }
+
   bool isCarried(const Candidate &Fault, const Trial &Home) const {
     Check Id = Fault.Report.Id;
     unsigned Showing = 0, Clearing = 0;
@@ -125,6 +136,18 @@ private:
 };
 
 } // namespace
+
+void doubtGuesses(const HostLaunch &Launch, const Scenario &Given,
+                  Trial &Made) {
+  Made.HasLostArgument = Given.HasLostArgument;
+  for (Candidate &Fault : Made.Faults) {
+    Check Id = Fault.Report.Id;
+    if (Launch.MayBeFiltered)
+      Fault.IsSure &= Fault.Key != LimitKey && Id != Check::OutOfBounds;
+    if (Given.HasGuessedBlock)
+      Fault.IsSure &= Fault.Key == LimitKey || Id == Check::MissingSize;
+  }
+}
 
 std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials) {
   Jury Voters(Trials);

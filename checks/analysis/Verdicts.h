@@ -29,7 +29,12 @@ struct Trial {
   bool IsTrusted = false;
   /// Its block is a guess, since nothing launches the kernel.
   bool IsImagined = false;
+  bool HasLostArgument = false;
 };
+
+/// Makes the faults of \p Made unsure where they rest on a guess of what the
+/// host does.
+void doubtGuesses(const HostLaunch &Launch, const Scenario &Given, Trial &Made);
 
 std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials);
 

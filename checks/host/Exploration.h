@@ -30,6 +30,7 @@ struct HostArgument {
 /// One launch, on one call path.
 struct HostLaunch {
   const LinkedFunction *Kernel = nullptr;
+  ir::LaunchKind Kind = ir::LaunchKind::Plain;
   /// Empty for a kernel that nothing launches.
   Trail Where;
   /// Nowhere if the size was left out.

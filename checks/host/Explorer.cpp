@@ -1,4 +1,4 @@
-// The host's values, paths, calls and loops.
+// The host's values, paths and loops.
 
 #include "checks/host/Explorer.h"
 
@@ -8,16 +8,7 @@ using ir::Node;
 using ir::Op;
 using ir::Type;
 
-/// After this many steps, functions that launch are explored by themselves.
-/// A template waits longer, since its caller picked it to fit the arguments.
-constexpr uint64_t DeferAfterSteps = 400'000,
-                   DeferTemplateAfterSteps = 3'000'000;
 constexpr uint64_t MaxEntrySteps = 5'000'000;
-/// For one call of a function that launches nothing.
-constexpr uint64_t MaxHelperSteps = 20'000;
-/// A function that has cost this much in all is not entered again.
-constexpr uint64_t MaxStepsInOneFunction = 150'000;
-constexpr unsigned MaxRecursion = 3;
 /// How far up a path a condition is looked for before splitting on it.
 constexpr unsigned MaxConditionsSearched = 96;
 
@@ -74,6 +65,9 @@ void Explorer::run(const LinkedFunction &Entry, bool IsOutermost) {
   Deadline = MaxEntrySteps;
   Now.IsLive = true;
   Now.Where = 0;
+  if (const LinkedFunction *First = Entry.Unit->Initializer;
+      First && First != &Entry)
+    initializeVariables(*First);
   std::vector<Term> Arguments;
   for (const ir::Param &Param : Entry.IR->Params) {
     Arguments.push_back(unknown(Param.Ty, {}));
@@ -208,6 +202,18 @@ Term Explorer::evalOp(const Node &N) {
     return evalLaunch(N);
   case Op::SetAttribute:
     return evalSetAttribute(N);
+  case Op::Refuses:
+    return evalRefuses(N);
+  case Op::Allocate: {
+    Term Pointer = unset(Type::Ptr);
+    return Terms[Pointer].Kind == Op::If ? Terms[Pointer].B : Pointer;
+  }
+  case Op::IfFixed: {
+    Term Value = value(N, 0);
+    return Terms[Value].ConstantLeaves
+               ? Value
+               : pureResult({~2ULL, Value.Id}, N.Ty, {.IsLost = true});
+  }
   case Op::Property:
   case Op::StaticBytes:
     return evalProperty(N);
@@ -304,147 +310,6 @@ Term Explorer::pureResult(std::vector<uint64_t> Key, Type Ty,
   if (!Known)
     Known = unknown(Ty, Description);
   return Known;
-}
-
-Term Explorer::evalCall(const Node &N) {
-  llvm::SmallVector<Term, 4> Values = evalOperands(N);
-  if (!Now.IsLive)
-    return {};
-  llvm::ArrayRef<Term> Arguments = llvm::ArrayRef(Values).drop_front();
-  Targets Callees = Values[0] ? targetsOf(Values[0]) : Targets();
-  if (Callees.empty())
-    return callUnknown(nullptr, Arguments, N);
-
-  Entry Start = enter();
-  State Done;
-  Term Merged;
-  for (const Target &Callee : Callees) {
-    State Rest;
-    if (&Callee != &Callees.back()) {
-      Rest = Now;
-      Rest.Where = extend(Now.Where, Terms.negate(Callee.When));
-      Now.Where = extend(Now.Where, Callee.When);
-    }
-    const LinkedFunction *Fn = Linked.function(objectAt(Callee.Address));
-    Term Returned = Fn && Fn->IR->HasBody ? callKnown(*Fn, Arguments, N)
-                                          : callUnknown(Fn, Arguments, N);
-    join(Done, take(), &Merged, Returned);
-    Now = std::move(Rest);
-  }
-  Now = std::move(Done);
-  leave(Start);
-  return Merged;
-}
-
-Term Explorer::callKnown(const LinkedFunction &Callee,
-                         llvm::ArrayRef<Term> Arguments, const Node &N) {
-  uint64_t Spent = StepsSpentIn.lookup(&Callee), Before = Steps;
-  bool IsTooDeep =
-      Top->Depth >= MaxCallDepth || activations(Callee) >= MaxRecursion;
-  if (IsTooDeep || TooCostly.contains(&Callee))
-    return callUnknown(&Callee, Arguments, N);
-  if (Callee.ReachesLaunch && !Callee.IR->InLibrary &&
-      (Spent > MaxStepsInOneFunction ||
-       Steps > (Callee.name().contains('<') ? DeferTemplateAfterSteps
-                                            : DeferAfterSteps))) {
-    // A wrapper that is handed its kernel means nothing without its caller.
-    bool IsWrapper = llvm::any_of(Arguments, [&](Term Argument) {
-      return Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));
-    });
-    if (!IsWrapper) {
-      if (!Spent)
-        Deferred.insert(&Callee);
-      return callUnknown(&Callee, Arguments, N);
-    }
-  }
-  for (auto [Param, Argument] : llvm::zip(Callee.IR->Params, Arguments))
-    if (!Callee.IR->InLibrary)
-      name(Argument, Callee.text(Param.Name));
-
-  // A function pointer or a lambda may lead to a launch where no call does.
-  if (Callee.ReachesLaunch || InHelper) {
-    Term Returned = call(Callee, Arguments, &N);
-    StepsSpentIn[&Callee] += Steps - Before;
-    return Returned;
-  }
-  State Saved = Now;
-  unsigned SavedDepartures = Departures;
-  uint64_t Outer =
-      std::exchange(Deadline, std::min(Deadline, Steps + MaxHelperSteps));
-  InHelper = true;
-  Term Returned = call(Callee, Arguments, &N);
-  InHelper = false;
-  if (Steps <= std::exchange(Deadline, Outer))
-    return Returned;
-  TooCostly.insert(&Callee);
-  Now = std::move(Saved);
-  Departures = SavedDepartures;
-  return callUnknown(&Callee, Arguments, N);
-}
-
-void Explorer::forgetGlobalsOf(const LinkedFunction &Fn) {
-  llvm::SetVector<const LinkedFunction *> Reached;
-  Reached.insert(&Fn);
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    Reached.insert_range(Reached[I]->Callees);
-    for (const LinkedGlobal *G : Reached[I]->Written)
-      if (!G->IR->IsFunctionStatic)
-        Now.Objects.slot(G->Object) = new Contents<Term>(unknownOrigin());
-  }
-  Steps += Reached.size();
-}
-
-/// Whether \p Argument, or what it points to, is made of the program's inputs.
-bool Explorer::comesFromOutside(Term Argument) {
-  if (!Argument)
-    return false;
-  if (Terms[Argument].Ty == Type::Ptr)
-    Argument = load(Argument, Type::U32);
-  return llvm::any_of(Terms.inputsOf(Argument), [&](Term Input) {
-    return !Terms.inputOf(Input).IsLost && !Terms.inputOf(Input).IsPresence;
-  });
-}
-
-Term Explorer::callUnknown(const LinkedFunction *Callee,
-                           llvm::ArrayRef<Term> Arguments, const Node &N) {
-  HostInput Description = {.IsLost = !Callee || Callee->IR->HasBody};
-  if (Callee)
-    Description.Name = Callee->name();
-  // What a library makes of values that the program fixes is no input.
-  if (Callee && Callee->IR->InLibrary && StartsAtMain && !Arguments.empty())
-    Description.IsLost |=
-        llvm::none_of(Arguments, [&](Term T) { return comesFromOutside(T); });
-  if (Callee && Callee->IR->HasBody)
-    forgetGlobalsOf(*Callee);
-
-  std::vector<uint64_t> Key = {Callee ? Callee->Object : 0};
-  for (auto [I, Argument] : llvm::enumerate(Arguments)) {
-    Key.push_back(Argument.Id);
-    if (!Argument || Terms[Argument].Ty != Type::Ptr)
-      continue;
-    // A callback is called in ways unknown.
-    const LinkedFunction *Callback =
-        Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));
-    if (Callback && Callback->ReachesLaunch && !Callback->IR->IsKernel)
-      Deferred.insert(Callback);
-    if (!Callee || I >= Callee->IR->Params.size() ||
-        Callee->IR->Params[I].MayWrite)
-      forget(Argument, 0, Description);
-    else if (Callee->IR->IsPure)
-      Key.push_back(load(Argument, Type::U32).Id);
-  }
-  Term Returned = Callee && Callee->IR->IsPure
-                      ? pureResult(std::move(Key), N.Ty, Description)
-                      : unknown(N.Ty, Description);
-  if (Returned && Description.IsLost && !Arguments.empty() &&
-      Arguments.back()) {
-    Term Subject = Arguments.back();
-    if (std::optional<int64_t> Known = Terms.valueOf(
-            Terms[Subject].Ty == Type::Ptr ? load(Subject, Type::I32)
-                                           : Subject))
-      Verdicts.emplace(*Known, Returned);
-  }
-  return Returned;
 }
 
 void Explorer::evalLoop(const Node &N) {

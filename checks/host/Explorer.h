@@ -58,7 +58,7 @@ private:
   };
   using Targets = llvm::SmallVector<Target, 2>;
 
-  // Explorer.cpp: values, paths, calls and loops.
+  // Explorer.cpp: values, paths and loops.
   Term value(const ir::Node &N, unsigned I);
   Term unknown(ir::Type Ty, HostInput Description);
   Term assign(const ir::Node &N);
@@ -66,17 +66,20 @@ private:
   HostPath extend(HostPath From, Term Holds);
   std::optional<bool> decided(HostPath Where, Term Tested) const;
   void assume(Term Holds);
+  Term pureResult(std::vector<uint64_t> Key, ir::Type Ty,
+                  HostInput Description);
+  Term evalUnmodelled(const ir::Node &N);
+  void evalLoop(const ir::Node &N);
+
+  // ExplorerCalls.cpp
+  void initializeVariables(const LinkedFunction &Initializer);
   Term evalCall(const ir::Node &N);
   Term callKnown(const LinkedFunction &Callee, llvm::ArrayRef<Term> Arguments,
                  const ir::Node &N);
   Term callUnknown(const LinkedFunction *Callee, llvm::ArrayRef<Term> Arguments,
                    const ir::Node &N);
-  Term pureResult(std::vector<uint64_t> Key, ir::Type Ty,
-                  HostInput Description);
   bool comesFromOutside(Term Argument);
   void forgetGlobalsOf(const LinkedFunction &Fn);
-  Term evalUnmodelled(const ir::Node &N);
-  void evalLoop(const ir::Node &N);
 
   // ExplorerMemory.cpp
   Targets targetsOf(Term Pointer);
@@ -87,6 +90,8 @@ private:
   void copy(Term To, Term From, Term Bytes);
   void fill(Term To, Term Byte, Term Bytes);
   void forget(Term Pointer, int64_t Bytes, HostInput Description);
+  /// Forgets what the pointers that are stored at \p Pointer lead to.
+  void forgetBehind(Term Pointer, unsigned Levels);
   Object initialContents(const LinkedGlobal &G);
 
   // ExplorerCuda.cpp
@@ -95,6 +100,8 @@ private:
                             bool IsAddress);
   bool isFilteredUnseen(const HostLaunch &Launch) const;
   void record(HostLaunch Launch, const ir::Node &N);
+  void forgetDeviceWrites(const HostLaunch &Launch);
+  Term evalRefuses(const ir::Node &N);
   Term lastError(ir::Type Ty);
   void setLastError(Term Status);
   Term evalSetAttribute(const ir::Node &N);
@@ -115,6 +122,8 @@ private:
   bool MayRecover = false;
   /// The lost results of library calls, by the integers that they were about.
   std::multimap<int64_t, Term> Verdicts;
+  /// Unknowns that stand for the occupancy API's refusing a size.
+  std::vector<Term> SizeTests;
   std::vector<Condition> Conditions = {{0, 0, {}}};
 
   /// When Steps passes this, the paths being run are abandoned.

@@ -58,7 +58,8 @@ HostArgument Explorer::readArgument(const ir::Param &Param, Term Passed,
 /// Whether a guard asks about the launch's own size in a way that was not
 /// followed, as `if (supported.count(threads))` does.
 bool Explorer::isFilteredUnseen(const HostLaunch &Launch) const {
-  std::vector<Term> Sizes = {Launch.Block[0], Launch.Bytes}, Answers;
+  std::vector<Term> Sizes = {Launch.Block[0], Launch.Bytes},
+                    Answers = SizeTests;
   for (const HostArgument &Argument : Launch.Arguments)
     llvm::append_range(Sizes, llvm::make_second_range(Argument.Fields));
   for (Term Size : Sizes)
@@ -106,6 +107,50 @@ void Explorer::record(HostLaunch Launch, const Node &N) {
   Result.Launches.push_back(std::move(Launch));
 }
 
+/// The host sees what a kernel writes to managed or mapped memory.
+void Explorer::forgetDeviceWrites(const HostLaunch &Launch) {
+  auto Forget = [&](ObjectId Id) {
+    if (const Contents<Term> *Held = Now.Objects.find(Id);
+        Held && !Held->cells().empty())
+      Now.Objects.slot(Id) = new Contents<Term>(unknownOrigin());
+  };
+  for (auto [Param, Argument] :
+       llvm::zip(Launch.Kernel->IR->Params, Launch.Arguments))
+    for (auto [Offset, Field] : Argument.Fields)
+      if (Terms[Field].Ty == Type::Ptr &&
+          (Param.MayWrite || Param.AggregateBytes))
+        for (const Target &To : targetsOf(Field))
+          if (!isLocalObject(objectAt(To.Address)))
+            Forget(objectAt(To.Address));
+  const Memory<Term> Before = Now.Objects;
+  for (ObjectId Id : llvm::make_first_range(Before.entries())) {
+    const LinkedGlobal *G = Linked.global(Id);
+    if (!G)
+      break;
+    if (G->IR->Where == ir::Space::Device)
+      Forget(Id);
+  }
+}
+
+/// A size that is too large is refused. But a program that goes on to launch it
+/// is at fault all the same, so the refusal only casts doubt on a guard.
+Term Explorer::evalRefuses(const Node &N) {
+  const LinkedFunction *Kernel =
+      Linked.function(objectAt(Terms.valueOf(value(N, 0)).value_or(0)));
+  Term Bytes = value(N, 1), TooLarge = boolean(true);
+  if (Kernel && Now.IsLive) {
+    Term OptInPlusOne =
+        contents(OptInObject)->read(*this, optInOffset(*Kernel), Type::I64);
+    int64_t Default = DefaultSharedBytes - layOutShared(*Kernel).StaticBytes;
+    TooLarge = Terms.select(
+        Terms.cast(Type::Bool, OptInPlusOne),
+        Terms.binary(Op::Ge, Bytes, OptInPlusOne),
+        Terms.binary(Op::Gt, Bytes, Terms.constant(Type::I64, Default)));
+  }
+  SizeTests.push_back(unset(Type::Bool));
+  return Terms.both(TooLarge, Terms.negate(SizeTests.back()));
+}
+
 Term Explorer::evalLaunch(const Node &N) {
   constexpr unsigned GridAt = 1, BlockAt = 4, BytesAt = 7, ArgumentsAt = 8;
   llvm::SmallVector<Term, 16> Values;
@@ -147,6 +192,17 @@ Term Explorer::evalLaunch(const Node &N) {
         name(Launch.Arguments.back().Fields[0].second,
              Kernel->text(Param.Name));
     }
+    Launch.Kind = ir::LaunchKind(N.Imm);
+    if (Launch.Kind == ir::LaunchKind::ReplacesNode) {
+      auto Added = llvm::find_if(
+          llvm::reverse(Result.Launches), [&](const HostLaunch &Earlier) {
+            return Earlier.Kernel == Kernel &&
+                   Earlier.Kind == ir::LaunchKind::AddsNode;
+          });
+      if (Added != Result.Launches.rend())
+        Result.Launches.erase(std::prev(Added.base()));
+    }
+    forgetDeviceWrites(Launch);
     record(std::move(Launch), N);
   }
   Now.Where = Before;
@@ -244,7 +300,12 @@ void Explorer::finishLaunches(bool IsOutermost) {
   if (PendingRefusal && StartsAtMain && Terms.valueOf(PendingRefusal->Fails))
     recordRefusal();
   bool SawWholeProgram = StartsAtMain && Deferred.empty() && Steps <= Deadline;
+  bool HasBlindOptIn =
+      llvm::any_of(Linked.blindOptIns(), [&](const LinkedFunction *Fn) {
+        return !StepsSpentIn.contains(Fn);
+      });
   for (HostLaunch &Launch : Result.Launches) {
+    Launch.MayOptInElsewhere |= HasBlindOptIn && Launch.Kernel->IsAddressTaken;
     Launch.HasAllGuards &= IsOutermost;
     Launch.HasHiddenCallers = !IsOutermost;
     Launch.MayOptInElsewhere |=

@@ -254,6 +254,31 @@ void Explorer::fill(Term To, Term Byte, Term Bytes) {
             {Offset, Offset + Count, Terms.constant(Type::U64, 0), true});
 }
 
+void Explorer::forgetBehind(Term Pointer, unsigned Levels) {
+  if (!Now.IsLive || !Levels)
+    return;
+  // What was never written is unknown already, unless it has an initial value.
+  auto IsKnown = [&](const Target &T) {
+    const Contents<Term> *Held = Now.Objects.find(objectAt(T.Address));
+    return Held ? !Held->cells().empty()
+                : Linked.global(objectAt(T.Address)) != nullptr;
+  };
+  for (const Target &Holder : targetsOf(Pointer)) {
+    const Object Held = Now.Objects.find(objectAt(Holder.Address));
+    if (!Held)
+      continue;
+    for (const Cell &C : Held->cells()) {
+      if (C.IsOrigin || C.Begin < offsetAt(Holder.Address) ||
+          Terms[C.Held].Ty != Type::Ptr ||
+          llvm::none_of(targetsOf(C.Held), IsKnown))
+        continue;
+      ++Steps;
+      forgetBehind(C.Held, Levels - 1);
+      forget(C.Held, 0, {.IsLost = true});
+    }
+  }
+}
+
 void Explorer::forget(Term Pointer, int64_t Bytes, HostInput Description) {
   if (!Now.IsLive)
     return;

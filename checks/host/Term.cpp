@@ -90,6 +90,8 @@ Term TermPool::binary(Op Kind, Term A, Term B) {
     return select(L.A, binary(Kind, L.B, B), binary(Kind, L.C, B));
   if (X && isSmallChoice(B))
     return select(R.A, binary(Kind, A, R.B), binary(Kind, A, R.C));
+  if (isSmallChoice(A) && isSmallChoice(B) && L.A == R.A)
+    return select(L.A, binary(Kind, L.B, R.B), binary(Kind, L.C, R.C));
   if (ir::isFloat(Ty))
     return intern({.Kind = Kind, .Ty = Result, .A = A, .B = B});
 

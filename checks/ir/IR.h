@@ -120,6 +120,8 @@ enum class ArrivalKind : uint8_t {
   ArriveAndWait,
   Unfollowed
 };
+/// A graph's node is launched as it was added, unless it is then replaced.
+enum class LaunchKind : uint8_t { Plain, AddsNode, ReplacesNode };
 enum class ShuffleKind : uint8_t { Index, Up, Down, Xor };
 enum class VoteKind : uint8_t { All, Any, Ballot, Count };
 
@@ -214,6 +216,8 @@ struct Function {
   LocId Loc = 0;
   bool IsKernel = false;
   bool IsMain = false;
+  /// It gives the unit's variables their values before main.
+  bool IsInitializer = false;
   /// Other units may call it.
   bool IsExported = false;
   /// Declared by a toolkit or system header.

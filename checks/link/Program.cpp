@@ -120,8 +120,8 @@ void Program::scanBody(LinkedFunction &Fn) {
   const ir::Function &IR = *Fn.IR;
   const LinkedUnit &Unit = *Fn.Unit;
   llvm::SetVector<LinkedFunction *> Callees, Kernels;
-  llvm::SetVector<const LinkedGlobal *> Shared, Written;
-  llvm::DenseSet<const ir::Node *> OnlyRead;
+  llvm::SetVector<const LinkedGlobal *> Shared, Written, Named;
+  llvm::DenseSet<const ir::Node *> OnlyRead, OnlyNamed;
   auto NoteRead = [&](const ir::Node *Address) {
     while (Address->Kind == Op::Add)
       Address = &IR.operand(*Address, 0);
@@ -142,16 +142,22 @@ void Program::scanBody(LinkedFunction &Fn) {
         Unit.Globals[N.Imm]->MayBeWritten = true;
         Written.insert(Unit.Globals[N.Imm]);
       }
+      Named.insert(Unit.Globals[N.Imm]);
       break;
     case Op::Function:
       (Unit.Functions[N.Imm]->IR->IsKernel ? Kernels : Callees)
           .insert(Unit.Functions[N.Imm]->Original);
-      break;
-    case Op::Launch:
-      Fn.ReachesLaunch = true;
+      Unit.Functions[N.Imm]->Original->IsAddressTaken |=
+          !OnlyNamed.contains(&N);
       break;
     case Op::SetAttribute:
-      Fn.ReachesLaunch = Fn.ReachesOptIn = true;
+      Fn.ReachesOptIn = true;
+      if (IR.operand(N, 0).Kind != Op::Function)
+        BlindOptIns.push_back(&Fn);
+      [[fallthrough]];
+    case Op::Launch:
+      Fn.ReachesLaunch = true;
+      OnlyNamed.insert(&IR.operand(N, 0));
       break;
     case Op::Barrier:
     case Op::NamedBarrier:
@@ -171,10 +177,34 @@ void Program::scanBody(LinkedFunction &Fn) {
   Callees.insert_range(Kernels);
   for (LinkedFunction *Callee : Callees)
     Callee->Callers.push_back(&Fn);
+  for (const LinkedGlobal *G : Named)
+    for (const ir::InitialValue &Entry : G->IR->Initial)
+      if (Entry.Kind == Op::Function) {
+        LinkedFunction *Held = G->Unit->Functions[Entry.Imm]->Original;
+        Held->TableUsers.push_back(&Fn);
+        Held->IsAddressTaken = true;
+      }
+}
+
+void Program::keepBlindOptIns() {
+  llvm::DenseSet<const LinkedFunction *> NameKernels;
+  for (const LinkedFunction &Fn : Functions)
+    if (Fn.IR->IsKernel)
+      NameKernels.insert_range(Fn.Callers);
+  llvm::erase_if(BlindOptIns, [&](const LinkedFunction *Fn) {
+    llvm::SetVector<const LinkedFunction *> Above;
+    Above.insert(Fn);
+    for (size_t I = 0; I < Above.size(); ++I) {
+      if (NameKernels.contains(Above[I]))
+        return true;
+      Above.insert_range(Above[I]->Callers);
+    }
+    return false;
+  });
 }
 
 void Program::propagate(bool LinkedFunction::*Fact) {
-  std::vector<LinkedFunction *> Work;
+  std::vector<LinkedFunction *> Work, None;
   for (LinkedFunction &Fn : Functions)
     if (Fn.*Fact)
       Work.push_back(&Fn);
@@ -183,7 +213,9 @@ void Program::propagate(bool LinkedFunction::*Fact) {
     Work.pop_back();
     if (Fn->IR->IsKernel)
       continue;
-    for (LinkedFunction *Caller : Fn->Callers)
+    for (LinkedFunction *Caller : llvm::concat<LinkedFunction *>(
+             Fn->Callers,
+             Fact == &LinkedFunction::ReachesLaunch ? Fn->TableUsers : None))
       if (!std::exchange(Caller->*Fact, true))
         Work.push_back(Caller);
   }
@@ -207,6 +239,8 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
       Fn.Object = Globals.size() + Functions.size();
       Unit.Functions.push_back(&Fn);
       Unit.HasMain |= F.IsMain && F.HasBody;
+      if (F.IsInitializer)
+        Unit.Initializer = &Fn;
     }
   }
   resolveSymbols();
@@ -222,6 +256,7 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
         &LinkedFunction::ReachesShared, &LinkedFunction::ReachesBarrier,
         &LinkedFunction::ReachesGap})
     propagate(Fact);
+  keepBlindOptIns();
 }
 
 } // namespace smemlint

@@ -37,6 +37,7 @@ struct LinkedUnit {
   std::vector<LinkedFunction *> Functions;
   std::vector<LinkedGlobal *> Globals;
   bool HasMain = false;
+  const LinkedFunction *Initializer = nullptr;
 };
 
 struct LinkedGlobal {
@@ -61,6 +62,10 @@ struct LinkedFunction {
   std::vector<LinkedFunction *> Callees;
   /// The reverse. For an Original kernel, the functions that name any copy.
   std::vector<LinkedFunction *> Callers;
+  /// The functions that name a table which holds it.
+  std::vector<LinkedFunction *> TableUsers;
+  /// For an Original kernel: more is done with it than to launch it or opt in.
+  bool IsAddressTaken = false;
   /// The host variables that it may write itself.
   std::vector<const LinkedGlobal *> Written;
   /// The shared variables that it names itself.
@@ -108,6 +113,12 @@ public:
   const std::deque<LinkedUnit> &units() const { return Units; }
   const std::deque<LinkedFunction> &functions() const { return Functions; }
 
+  /// The functions that opt in a kernel which neither they nor their callers
+  /// name, as a callback or a loop over a table does.
+  llvm::ArrayRef<const LinkedFunction *> blindOptIns() const {
+    return BlindOptIns;
+  }
+
   /// Null if \p Object is something else.
   const LinkedGlobal *global(ObjectId Object) const {
     return Object - 1 < Globals.size() ? &Globals[Object - 1] : nullptr;
@@ -121,10 +132,12 @@ private:
   void resolveSymbols();
   void scanBody(LinkedFunction &Fn);
   void propagate(bool LinkedFunction::*Fact);
+  void keepBlindOptIns();
 
   std::deque<LinkedUnit> Units;
   std::deque<LinkedFunction> Functions;
   std::deque<LinkedGlobal> Globals;
+  std::vector<const LinkedFunction *> BlindOptIns;
 };
 
 } // namespace smemlint

@@ -4,6 +4,7 @@
 #include "checks/lower/Models.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;
@@ -93,15 +94,18 @@ NodeId FunctionLowering::escapeLambda(const Expr *Arg) {
     U.function(Operator);
   }
   Steps S(B);
+  const Stmt *Body = Operator->getBody();
+  auto MayChange = [&](const ValueDecl *Variable) {
+    return !Body || Closure->isGenericLambda() ||
+           !U.errorIn(Body->getSourceRange()).empty() ||
+           ExprMutationAnalyzer(*Body, U.Context).isMutated(Variable);
+  };
   for (const LambdaCapture &Capture : Closure->captures())
-    if (Capture.getCaptureKind() == LCK_ByRef)
+    if (Capture.getCaptureKind() == LCK_ByRef &&
+        MayChange(Capture.getCapturedVar()))
       S.add(clobber(Capture.getCapturedVar(), "a callback may change it",
                     Arg->getSourceRange()));
   return S.finish();
-}
-
-static Type resultType(const UnitLowering &U, QualType Result) {
-  return isAggregate(Result) ? Type::Void : U.typeOf(Result);
 }
 
 NodeId FunctionLowering::unseenCall(const CallSite &Site, const Twine &Reason) {
@@ -117,7 +121,7 @@ NodeId FunctionLowering::unseenCall(const CallSite &Site, const Twine &Reason) {
   uint16_t Effects =
       Runs == Side::Host ? ir::MayStore : AllEffects & ~uint16_t{ir::MayDivert};
   return S.finish(
-      unmodelled(E->isGLValue() ? Type::Ptr : resultType(U, E->getType()),
+      unmodelled(E->isGLValue() ? Type::Ptr : U.resultType(E->getType()),
                  Reason, Effects, E->getSourceRange(), Operands));
 }
 
@@ -163,7 +167,7 @@ NodeId FunctionLowering::plainCall(const CallSite &Site) {
     if (!Enters)
       S.add(escapeLambda(Arg));
   }
-  return S.finish(B.node(Op::Call, resultType(U, Callee->getReturnType()),
+  return S.finish(B.node(Op::Call, U.resultType(Callee->getReturnType()),
                          Operands, {.Loc = loc(Site.Whole)}));
 }
 
@@ -179,8 +183,8 @@ Place FunctionLowering::call(const CallSite &Site) {
     if (std::optional<NodeId> Value = Row->Lower(Call)) {
       if (Call.YieldsReferent)
         Result.Kind = Place::Value;
-      Type Ty = Result.Kind == Place::Memory ? Type::Ptr
-                                             : resultType(U, E->getType());
+      Type Ty =
+          Result.Kind == Place::Memory ? Type::Ptr : U.resultType(E->getType());
       Result.Node = Call.S.finish(B.cast(Ty, *Value));
       return Result;
     }
@@ -223,7 +227,7 @@ NodeId FunctionLowering::indirectCall(const CallExpr *E, NodeId Result) {
     Operands.push_back(Result);
   for (auto [Arg, Param] : llvm::zip(E->arguments(), Prototype->param_types()))
     Operands.push_back(argument(Arg, Param));
-  return B.node(Op::Call, resultType(U, Prototype->getReturnType()), Operands,
+  return B.node(Op::Call, U.resultType(Prototype->getReturnType()), Operands,
                 {.Loc = loc(E)});
 }
 
@@ -285,7 +289,10 @@ Place FunctionLowering::call(const CallExpr *E, NodeId Result) {
       !U.callee(Method).InLibrary) {
     const CXXMethodDecl *Target = Method->getDevirtualizedMethod(Object, false);
     if (!Target || Target->getParent() != Method->getParent())
-      return Yield(unseenCall(Site, "a virtual call"));
+      return Yield(Runs == Side::Host &&
+                           Site.Args.size() == Method->getNumParams()
+                       ? virtualCall(Site)
+                       : unseenCall(Site, "a virtual call"));
   }
   return call(Site);
 }

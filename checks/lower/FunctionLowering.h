@@ -102,6 +102,10 @@ public:
   NodeId forgetPointee(const clang::Expr *Arg);
   /// Calls \p Closure, whose class `takesNothing`.
   NodeId invoke(const clang::Expr *Closure);
+  /// Calls the function itself, and no model of it.
+  NodeId plainCall(const CallSite &Site);
+  /// If \p Arg is a lambda, forgets what a call that we cannot see may change.
+  NodeId escapeLambda(const clang::Expr *Arg);
 
   UnitLowering &U;
   Builder B;
@@ -189,7 +193,6 @@ private:
   // Calls.cpp
   Place call(const clang::CallExpr *E, NodeId Result = Nothing);
   Place call(const CallSite &Site);
-  NodeId plainCall(const CallSite &Site);
   NodeId indirectCall(const clang::CallExpr *E, NodeId Result);
   NodeId unseenCall(const CallSite &Site, const llvm::Twine &Reason);
   NodeId launch(const clang::CUDAKernelCallExpr *E);
@@ -197,7 +200,10 @@ private:
                          bool WantLibraryBody = false);
   /// Passes this function's own parameters on to \p Callee.
   NodeId forwardTo(const clang::FunctionDecl *Callee, NodeId Object);
-  NodeId escapeLambda(const clang::Expr *Arg);
+
+  // VirtualCalls.cpp
+  NodeId setVirtualTable(const clang::CXXRecordDecl *Class);
+  NodeId virtualCall(const CallSite &Site);
 
   // Recovery.cpp
   /// Stands in for \p S, which is valid code that has no lowering.

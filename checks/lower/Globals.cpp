@@ -179,6 +179,24 @@ uint32_t UnitLowering::global(const VarDecl *VD) {
   return Index;
 }
 
+uint32_t UnitLowering::functionTable(
+    const CXXRecordDecl *Class,
+    const std::map<uint64_t, const FunctionDecl *> &Methods) {
+  auto [It, IsNew] =
+      Globals.try_emplace(Class->getCanonicalDecl(), Unit.Globals.size());
+  if (!IsNew)
+    return It->second;
+  ir::Global Table = {.Name = nameOf(Class),
+                      .IsDefined = true,
+                      .IsConstant = true,
+                      .HasInitial = true};
+  for (auto [Offset, Method] : Methods)
+    Table.Initial.push_back(
+        {Offset, Type::Ptr, Op::Function, function(Method)});
+  Unit.Globals.push_back(std::move(Table));
+  return It->second;
+}
+
 uint32_t UnitLowering::onceFlag(const VarDecl *VD) {
   const ir::Global Guarded = Unit.Globals[global(VD)];
   auto [It, IsNew] = OnceFlags.try_emplace(VD, Unit.Globals.size());

@@ -83,52 +83,6 @@ Modelled models::stream(ModelCall &C) {
   return Stream;
 }
 
-/// The first bytes of a vector hold its size. Any other method that may change
-/// it is an ordinary call, which forgets them.
-Modelled models::vector(ModelCall &C) {
-  bool Constructs = isa<CXXConstructorDecl>(C.Callee);
-  StringRef Method = C.shortName();
-  auto Size = [&] {
-    return Place{Place::Memory, C.self().Node, C.F.U.Context.getSizeType(),
-                 C.range()};
-  };
-  if (!Constructs && !C.Object)
-    return std::nullopt;
-  if (Method == "size")
-    return C.F.load(Size());
-  if (Method == "empty")
-    return C.B.negate(C.F.load(Size()));
-  if (Method == "reserve")
-    return ignored(C);
-  if (Method == "push_back" || (Method == "emplace_back" && !C.Args.empty())) {
-    C.discardArgs();
-    Place Count = C.F.hold(Size(), C.S);
-    C.S.add(C.F.store(Count, C.B.binary(Op::Add, C.F.load(Count), C.B.u32(1))));
-    return Method == "push_back" ? Nothing : newInput(C, Type::Ptr);
-  }
-  if (Method == "clear" || (Constructs && C.Args.empty()))
-    return C.F.store(Size(), C.B.bytes(0));
-  if (C.Args.empty() ||
-      !(Constructs || Method == "resize" || Method == "assign"))
-    return std::nullopt;
-
-  NodeId Count = Nothing;
-  if (C.typeOfArg(0)->isIntegerType())
-    Count = C.arg(0);
-  else if (className(C.typeOfArg(0)).contains("vector"))
-    Count = C.F.load({Place::Memory, C.F.address(C.Args[0]),
-                      C.F.U.Context.getSizeType(), C.range()});
-  else if (const auto *List =
-               dyn_cast<CXXStdInitializerListExpr>(unwrap(C.Args[0])))
-    if (const auto *Array =
-            C.F.U.Context.getAsConstantArrayType(List->getSubExpr()->getType()))
-      Count = C.B.bytes(Array->getZExtSize());
-  if (Count == Nothing)
-    return std::nullopt;
-  C.discardArgs(1);
-  return C.F.store(Size(), Count);
-}
-
 /// Running the callback each time leaves the same opt-ins and caches behind.
 Modelled models::callOnce(ModelCall &C) {
   QualType T = C.typeOfArg(1);

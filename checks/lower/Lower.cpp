@@ -40,15 +40,39 @@ static void addKernels(UnitLowering &U,
       skip(U, Kernel, Kernel, !Kernel->isInvalidDecl());
 }
 
+/// Makes up a function whose body declares \p Variables.
+static void addInitializer(UnitLowering &U,
+                           ArrayRef<const VarDecl *> Variables) {
+  if (Variables.empty())
+    return;
+  ASTContext &Context = U.Context;
+  SourceLocation At = Variables.front()->getLocation();
+  SmallVector<Stmt *> Body;
+  for (const VarDecl *VD : Variables)
+    Body.push_back(new (Context)
+                       DeclStmt(DeclGroupRef(const_cast<VarDecl *>(VD)),
+                                VD->getBeginLoc(), VD->getEndLoc()));
+  FunctionDecl *Function = FunctionDecl::Create(
+      Context, Context.getTranslationUnitDecl(), At, At,
+      &Context.Idents.get("static initialisation"),
+      Context.getFunctionType(Context.VoidTy, {}, {}), nullptr, SC_Static);
+  Function->setImplicit();
+  Function->setBody(CompoundStmt::Create(Context, Body, {}, At, At));
+  uint32_t Index = U.function(Function);
+  U.Unit.Functions[Index].IsInitializer = true;
+}
+
 void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,
            ir::Unit &Unit) {
   UnitLowering U(Context, Errors, Unit);
   Roots Found = findRoots(Context);
   if (Which != Pass::Host)
     addKernels(U, Found.Kernels);
-  if (Which != Pass::Device)
+  if (Which != Pass::Device) {
     for (const FunctionDecl *FD : Found.HostFunctions)
       U.function(FD);
+    addInitializer(U, Found.Variables);
+  }
   U.lowerPending();
 }
 

@@ -12,7 +12,8 @@ constexpr Model Table[] = {
 #include "checks/lower/Models.def"
 };
 
-/// The library code that host code goes into: things that act like values.
+/// The library code that host code goes into: things that act like values, and
+/// simple algorithms. LibraryBodies.cpp keeps their bodies.
 constexpr StringRef HostValues =
     "min max clamp minmax swap exchange gcd lcm get tie apply invoke ref cref "
     "begin end size data bit_* has_single_bit make_* forward_as_tuple "
@@ -20,7 +21,13 @@ constexpr StringRef HostValues =
     "_Head_base::* __get_helper __invoke* __apply_impl initializer_list::* "
     "integral_constant::* numeric_limits::* optional::* _Optional_* "
     "reference_wrapper::* dim3::* cuda::ceil_div cuda::round_* "
-    "cub::DivideAndRoundUp";
+    "cub::DivideAndRoundUp __exchange __gnu_cxx::__normal_iterator::* "
+    "__gnu_cxx::operator* __gnu_cxx::__ops::* __iterator_category next prev "
+    "distance __distance advance __advance for_each find find_if __find_if "
+    "find_if_not __find_if_not any_of all_of none_of count count_if __count_if "
+    "min_element __min_element max_element __max_element lower_bound "
+    "__lower_bound accumulate "
+    "iota partial_sum plus::* multiplies::* less::* greater::*";
 
 /// Library code that never runs on a device, even where Clang would allow it.
 constexpr StringRef HostOnly =

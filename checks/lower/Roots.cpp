@@ -8,16 +8,16 @@ using namespace clang::ast_matchers;
 namespace smemlint::lowering {
 namespace {
 
-class Collector : public MatchFinder::MatchCallback {
+template <typename Node> class Collector : public MatchFinder::MatchCallback {
 public:
-  explicit Collector(std::vector<const FunctionDecl *> &Found) : Found(Found) {}
+  explicit Collector(std::vector<const Node *> &Found) : Found(Found) {}
 
   void run(const MatchFinder::MatchResult &Result) override {
-    Found.push_back(Result.Nodes.getNodeAs<FunctionDecl>("function"));
+    Found.push_back(Result.Nodes.getNodeAs<Node>("root"));
   }
 
 private:
-  std::vector<const FunctionDecl *> &Found;
+  std::vector<const Node *> &Found;
 };
 
 } // namespace
@@ -44,15 +44,23 @@ Roots findRoots(ASTContext &Context) {
   Finder.addMatcher(
       functionDecl(hasAttr(attr::CUDAGlobal),
                    anyOf(isDefinition(), isTemplateInstantiation()))
-          .bind("function"),
+          .bind("root"),
       &Kernels);
   Finder.addMatcher(
       functionDecl(isDefinition(), unless(isImplicit()), unless(isDefaulted()),
                    unless(hasAttr(attr::CUDAGlobal)),
                    unless(hasAttr(attr::CUDADevice)),
                    anyOf(isExpansionInMainFile(), hasDescendant(LaunchOrOptIn)))
-          .bind("function"),
+          .bind("root"),
       &HostFunctions);
+
+  Collector Variables(Found.Variables);
+  Finder.addMatcher(
+      varDecl(hasGlobalStorage(), unless(isStaticLocal()),
+              hasInitializer(expr()),
+              anyOf(isExpansionInMainFile(), hasDescendant(LaunchOrOptIn)))
+          .bind("root"),
+      &Variables);
 
   std::vector<const FunctionDecl *> Instantiated;
   Collector Instantiations(Instantiated);
@@ -60,7 +68,7 @@ Roots findRoots(ASTContext &Context) {
                                  unless(isExpansionInMainFile()),
                                  unless(hasAttr(attr::CUDAGlobal)),
                                  unless(hasAttr(attr::CUDADevice)))
-                        .bind("function"),
+                        .bind("root"),
                     &Instantiations);
 
   std::vector<Decl *> Scope(Context.getTraversalScope().begin(),
@@ -76,6 +84,10 @@ Roots findRoots(ASTContext &Context) {
       Found.HostFunctions.push_back(FD);
   llvm::erase_if(Found.HostFunctions, [](const FunctionDecl *FD) {
     return FD->isDependentContext() || isLambdaCallOperator(FD);
+  });
+  llvm::erase_if(Found.Variables, [](const VarDecl *VD) {
+    return VD->isInvalidDecl() || VD->isTemplated() || !VD->getInit() ||
+           VD->getInit()->isValueDependent() || VD->hasConstantInitialization();
   });
   return Found;
 }

@@ -8,6 +8,7 @@
 namespace clang {
 class ASTContext;
 class FunctionDecl;
+class VarDecl;
 } // namespace clang
 
 namespace smemlint::lowering {
@@ -18,6 +19,8 @@ struct Roots {
   std::vector<const clang::FunctionDecl *> Kernels;
   /// Host functions of the main file, and others that launch or opt in.
   std::vector<const clang::FunctionDecl *> HostFunctions;
+  /// The same for variables that get their values by running code before main.
+  std::vector<const clang::VarDecl *> Variables;
 };
 
 Roots findRoots(clang::ASTContext &Context);

@@ -186,7 +186,8 @@ Modelled models::launchGraphNode(ModelCall &C) {
   if (!appendShape(C, Node, "sharedMemBytes", Operands))
     return std::nullopt;
   Operands.push_back(C.F.load(*Arguments));
-  return C.node(Op::Launch, C.resultType(), Operands, {.Aux = 1});
+  return C.node(Op::Launch, C.resultType(), Operands,
+                {.Imm = C.Variant, .Aux = 1});
 }
 
 Modelled models::setAttribute(ModelCall &C) {
@@ -293,9 +294,14 @@ Modelled models::potentialBlockSize(ModelCall &C) {
 }
 
 Modelled models::activeBlocks(ModelCall &C) {
-  C.discardArgs(1);
-  C.S.add(C.F.store(C.pointee(0), boundedInput(C, "the number of active blocks",
-                                               1, C.B.u32(MaxActiveBlocks))));
+  // (blocks, kernel, threads, bytes)
+  NodeId Refuses = C.S.save(C.node(Op::Refuses, Type::Bool,
+                                   {C.arg(1, Type::Ptr), C.arg(3, Type::I64)}));
+  NodeId Blocks = boundedInput(C, "the number of active blocks", 1,
+                               C.B.u32(MaxActiveBlocks));
+  C.S.add(
+      C.F.store(C.pointee(0), C.B.branch(Type::I32, Refuses,
+                                         C.B.constant(Type::I32, 0), Blocks)));
   return success(C);
 }
 

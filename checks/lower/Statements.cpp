@@ -144,6 +144,7 @@ NodeId FunctionLowering::constructorInitializers(
         Target = member(Target, cast<FieldDecl>(Link));
     S.add(initialize(Target, Init->getInit()));
   }
+  S.add(setVirtualTable(Constructor->getParent()));
   return S.finish();
 }
 

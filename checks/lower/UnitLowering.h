@@ -11,6 +11,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Mangle.h"
 #include <deque>
+#include <map>
 
 namespace smemlint::lowering {
 
@@ -53,6 +54,11 @@ public:
   std::string displayName(const clang::FunctionDecl *FD) const;
 
   uint32_t global(const clang::VarDecl *VD);
+  /// A constant that holds, by offset, the \p Methods of \p Class. Being in it
+  /// gives a function no caller.
+  uint32_t
+  functionTable(const clang::CXXRecordDecl *Class,
+                const std::map<uint64_t, const clang::FunctionDecl *> &Methods);
   /// A new Bool that starts false, for the static \p VD.
   uint32_t onceFlag(const clang::VarDecl *VD);
   /// The value that \p VD starts with, if Clang can tell.
@@ -63,6 +69,10 @@ public:
 
   /// Ptr for an aggregate, and I64 for a type that an error left open.
   Type typeOf(clang::QualType T) const;
+  /// The type of a call that returns a \p T; Void for an aggregate.
+  Type resultType(clang::QualType T) const {
+    return isAggregate(T) ? Type::Void : typeOf(T);
+  }
   /// 0 if unknown.
   uint64_t sizeOf(clang::QualType T) const;
   uint16_t alignOf(clang::QualType T) const;

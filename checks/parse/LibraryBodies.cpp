@@ -17,6 +17,11 @@ constexpr llvm::StringLiteral KeptFiles[] = {"/array",
                                              "/bits/range_access.h",
                                              "/bits/stl_algobase.h",
                                              "/bits/move.h",
+                                             "/bits/predefined_ops.h",
+                                             "/bits/stl_iterator.h",
+                                             "/bits/stl_iterator_base_funcs.h",
+                                             "/bits/stl_iterator_base_types.h",
+                                             "/bits/stl_numeric.h",
                                              "/bits/stl_pair.h",
                                              "/bits/stl_function.h",
                                              "/bits/invoke.h",
@@ -36,10 +41,21 @@ constexpr llvm::StringLiteral KeptFiles[] = {"/array",
                                              "/thrust/swap.h",
                                              "/thrust/tuple.h"};
 
+/// From files that are otherwise costly to instantiate.
+constexpr llvm::StringLiteral KeptFunctions[] = {
+    "__find_if_not", "__max_element", "__min_element", "all_of",
+    "any_of",        "clamp",         "count",         "count_if",
+    "find",          "find_if",       "find_if_not",   "for_each",
+    "make_unique",   "max_element",   "min_element",   "none_of"};
+
 bool isBodyUnneeded(const Decl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   SourceLocation Place = Sources.getExpansionLoc(Function.getLocation());
   if (!Sources.isInSystemHeader(Place))
+    return false;
+  if (const auto *Named = dyn_cast<NamedDecl>(&Function);
+      Named && Named->getIdentifier() && Named->isInStdNamespace() &&
+      llvm::is_contained(KeptFunctions, Named->getName()))
     return false;
   StringRef Path = Sources.getFilename(Place);
   auto IsIn = [&](StringRef Folder) { return Path.contains(Folder); };

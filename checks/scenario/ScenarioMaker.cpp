@@ -442,6 +442,10 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
           return Shaping.contains(Input) ||
                  (Aim != Purpose::Open && !ir::isFloat(Terms[Input].Ty));
         });
+        Made.HasLostArgument |=
+            Scalar.IsKnown && llvm::any_of(Sources, [&](Term Input) {
+              return Terms.inputOf(Input).IsLost && !Shaping.contains(Input);
+            });
         if (Scalar.IsKnown)
           Named.merge(Sources);
       }
@@ -463,13 +467,19 @@ Scenario ScenarioMaker::snapshot(Purpose Aim) {
     if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
       for (Term Input : Search.inputsOf(T))
         SizeOnly.erase(Input);
-  Made.HasFreeSize = llvm::any_of(SizeOnly, [&](Term Input) {
-    int64_t Before = Values[Input];
-    Values.set(Input, MaxMeaningfulBound);
-    bool IsFree = isSize(Input) && holds(Guards);
-    Values.set(Input, Before);
-    return IsFree;
-  });
+  auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
+  Made.HasLostSize = llvm::any_of(SizeOnly, IsLost);
+  Made.HasFreeSize =
+      Made.HasLostSize || llvm::any_of(SizeOnly, [&](Term Input) {
+        int64_t Before = Values[Input];
+        bool IsFree = false;
+        for (int64_t Other : {Before / 2, 2 * Before + !Before}) {
+          Values.set(Input, Other);
+          IsFree |= isSize(Input) && Other != Before && holds(Guards);
+        }
+        Values.set(Input, Before);
+        return IsFree;
+      });
   for (Term Input : Named)
     if (llvm::StringRef Name = Terms.inputOf(Input).Name;
         !Name.empty() && isSize(Input))

@@ -1,0 +1,71 @@
+// Lowers the host's virtual calls.
+//
+// A constructor stores the address of its class's table in the first word of
+// the object. Only that word is followed, so a call through a second base class
+// has an unknown callee.
+
+#include "checks/lower/FunctionLowering.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace smemlint::lowering {
+
+/// Tables are sparse: a method's place follows from its name and parameters, so
+/// that overriders and other units agree on it.
+static uint64_t slotOf(const CXXMethodDecl *Method) {
+  constexpr uint64_t Slots = 1 << 24;
+  std::string Key =
+      Method->getNameAsString() + (Method->isConst() ? " const" : "");
+  for (const ParmVarDecl *Param : Method->parameters())
+    Key +=
+        "," +
+        Param->getType().getCanonicalType().getUnqualifiedType().getAsString();
+  return llvm::xxh3_64bits(Key) % Slots * sizeof(uint64_t);
+}
+
+NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
+  const ASTRecordLayout *Layout = U.layoutOf(Class);
+  if (Runs == Side::Device || !Layout || !Class->isDynamicClass())
+    return Nothing;
+  std::map<uint64_t, const FunctionDecl *> Methods;
+  for (const CXXRecordDecl *Owner = Class; U.layoutOf(Owner);
+       Owner = U.layoutOf(Owner)->getPrimaryBase())
+    for (const CXXMethodDecl *Method : Owner->getDefinition()->methods())
+      if (Method->isVirtual() && !isa<CXXDestructorDecl>(Method) &&
+          !Method->isInvalidDecl() && sideOf(Method) != Side::Device)
+        Methods.try_emplace(slotOf(Method), Method);
+  if (Methods.empty())
+    return Nothing;
+
+  Steps S(B);
+  // The other bases' constructors have left tables with no overriders in them.
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *Other = Base.getType()->getAsCXXRecordDecl();
+        U.layoutOf(Other) && Other->isDynamicClass() &&
+        Other != Layout->getPrimaryBase())
+      S.add(forget(base(This, Base.getType()).Node, sizeof(uint64_t), {}));
+  S.add(store({Place::Memory, This.Node, U.Context.VoidPtrTy},
+              B.node(Op::Global, Type::Ptr, {},
+                     {.Imm = U.functionTable(Class, Methods)})));
+  return S.finish();
+}
+
+NodeId FunctionLowering::virtualCall(const CallSite &Site) {
+  Steps S(B);
+  NodeId Object = S.save(object(Site.Object));
+  NodeId Table = load({Place::Memory, Object, U.Context.VoidPtrTy});
+  SmallVector<NodeId> Operands{load(
+      {Place::Memory, B.offset(Table, slotOf(cast<CXXMethodDecl>(Site.Callee))),
+       U.Context.VoidPtrTy})};
+  if (Site.Result != Nothing)
+    Operands.push_back(Site.Result);
+  Operands.push_back(Object);
+  for (auto [Arg, Param] : llvm::zip(Site.Args, Site.Callee->parameters()))
+    Operands.push_back(argument(Arg, Param->getType()));
+  return S.finish(B.node(Op::Call, U.resultType(Site.Callee->getReturnType()),
+                         Operands, {.Loc = loc(Site.Whole)}));
+}
+
+} // namespace smemlint::lowering
