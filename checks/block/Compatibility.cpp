@@ -40,7 +40,7 @@ struct PathSearch {
   Compatibility follow(const Guard *Last, unsigned Lane, const Guard *Next,
                        unsigned NextLane, Intervals Known, Demands Made);
 
-  unsigned &TriesLeft;
+  unsigned &StepsLeft;
   unsigned GuardsLeft = MaxGuardsSearched;
 };
 
@@ -108,7 +108,7 @@ Compatibility PathSearch::follow(const Guard *Last, unsigned Lane,
   if (Next)
     return follow(Next, NextLane, nullptr, 0, std::move(Known),
                   std::move(Made));
-  return mayBeDecided(Known) || !canMeet(Made, TriesLeft)
+  return mayBeDecided(Known) || !canMeet(Made, StepsLeft)
              ? Compatibility::Unknown
              : Compatibility::Sure;
 }
@@ -116,11 +116,11 @@ Compatibility PathSearch::follow(const Guard *Last, unsigned Lane,
 Compatibility DataSearch::compatibility(const Guard *A, unsigned LaneA,
                                         const Guard *B, unsigned LaneB,
                                         llvm::ArrayRef<Demand> Further) {
-  return PathSearch{TriesLeft}.follow(A, LaneA, B, LaneB, {}, Demands(Further));
+  return PathSearch{StepsLeft}.follow(A, LaneA, B, LaneB, {}, Demands(Further));
 }
 
 bool DataSearch::mayMeet(const Demand &Wanted) {
-  return canMeet(Wanted, TriesLeft) || !TriesLeft;
+  return canMeet(Wanted, StepsLeft) || !StepsLeft;
 }
 
 } // namespace smemlint

@@ -23,8 +23,8 @@ public:
 
 private:
   /// About a tenth of a second.
-  static constexpr unsigned MaxRootsTried = 2'000'000;
-  unsigned TriesLeft = MaxRootsTried;
+  static constexpr unsigned MaxSearchSteps = 20'000'000;
+  unsigned StepsLeft = MaxSearchSteps;
 };
 
 } // namespace smemlint

@@ -7,7 +7,7 @@ namespace smemlint {
 using ir::Op;
 
 /// A value that takes more operations than this is a root of its own.
-constexpr unsigned MaxDerivationSize = 48;
+constexpr unsigned MaxDerivationSize = 512;
 /// Roots are tried this far from 0, as often at random, and a little way around
 /// each value that a demand suggests.
 constexpr int64_t SearchRadius = MaxBlockThreads, SuggestionRadius = 40;
@@ -35,7 +35,12 @@ static const Derivation *derivationOf(const LaneValue &Value) {
   return How && How->Symbol == Value.Symbol ? How : nullptr;
 }
 
-const Column &rootOf(const LaneValue &Value) {
+static unsigned sizeOf(const LaneValue &Value) {
+  const Derivation *How = derivationOf(Value);
+  return How ? How->Size : 1;
+}
+
+static const Column &rootOf(const LaneValue &Value) {
   const Derivation *How = derivationOf(Value);
   return How ? How->Root : Value.Symbol;
 }
@@ -47,8 +52,7 @@ struct Parts {
   bool add(const LaneValue &Part) {
     if (Part.isKnown())
       return true;
-    const Derivation *How = derivationOf(Part);
-    Size += How ? How->Size : 1;
+    Size += sizeOf(Part);
     Root = Root ? Root : &rootOf(Part);
     return Size <= MaxDerivationSize && *Root == rootOf(Part);
   }
@@ -168,19 +172,19 @@ static int64_t suggestion(const Demand &Wanted) {
 }
 
 /// \p Demands all have one root.
-static bool findRoot(llvm::ArrayRef<Demand> Demands, unsigned &TriesLeft) {
+static bool findRoot(llvm::ArrayRef<Demand> Demands, unsigned &StepsLeft) {
   auto Meets = [&](int64_t Root) {
-    if (!TriesLeft)
+    if (!StepsLeft)
       return false;
-    --TriesLeft;
     return llvm::all_of(Demands, [&](const Demand &Wanted) {
+      StepsLeft -= std::min(StepsLeft, sizeOf(*Wanted.Value));
       std::optional<int64_t> Value =
           Evaluator{Wanted.Lane, Root}.valueOf(*Wanted.Value);
       return Value && (*Value == Wanted.Target) == Wanted.Equals;
     });
   };
   auto MeetsNear = [&](uint64_t Centre, int64_t Radius) {
-    for (int64_t Step = 0; Step <= Radius && TriesLeft; ++Step)
+    for (int64_t Step = 0; Step <= Radius && StepsLeft; ++Step)
       if (Meets(Centre + Step) || Meets(Centre - Step - 1))
         return true;
     return false;
@@ -188,13 +192,13 @@ static bool findRoot(llvm::ArrayRef<Demand> Demands, unsigned &TriesLeft) {
   for (const Demand &Wanted : Demands)
     if (MeetsNear(suggestion(Wanted), SuggestionRadius))
       return true;
-  for (int64_t I = 0; I < SearchRadius && TriesLeft; ++I)
+  for (int64_t I = 0; I < SearchRadius && StepsLeft; ++I)
     if (Meets(symbolOf(I) >> 33) || Meets(I) || Meets(-I))
       return true;
   return false;
 }
 
-bool canMeet(llvm::ArrayRef<Demand> Demands, unsigned &TriesLeft) {
+bool canMeet(llvm::ArrayRef<Demand> Demands, unsigned &StepsLeft) {
   llvm::SmallVector<Demand, 8> Left(Demands);
   auto RootOf = [](const Demand &Wanted) {
     return rootOf(*Wanted.Value)[Wanted.Lane];
@@ -212,7 +216,7 @@ bool canMeet(llvm::ArrayRef<Demand> Demands, unsigned &TriesLeft) {
           return Wanted.Value->identity(Wanted.Lane) ==
                  Group[0].Value->identity(Group[0].Lane);
         });
-    if (!IsOneTest && !findRoot(Group, TriesLeft))
+    if (!IsOneTest && !findRoot(Group, StepsLeft))
       return false;
     Left.erase(Left.begin(), Others);
   }

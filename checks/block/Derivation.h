@@ -20,9 +20,6 @@ void derive(LaneValue &Result, ir::Op Kind, ir::Type Ty, const LaneValue &A,
 void deriveChoice(LaneValue &Result, const Guard *When, const Guard *Common,
                   const LaneValue &A, const LaneValue &B);
 
-/// The symbols of the root of \p Value; its own, if it is not derived.
-const Column &rootOf(const LaneValue &Value);
-
 /// In one lane, a value equals Target, or else differs from it.
 struct Demand {
   const LaneValue *Value;
@@ -31,9 +28,9 @@ struct Demand {
   int64_t Target = 0;
 };
 
-/// Whether values of the roots were found that meet all \p Demands. Each value
-/// tried takes one from \p TriesLeft.
-bool canMeet(llvm::ArrayRef<Demand> Demands, unsigned &TriesLeft);
+/// Whether values of the roots were found that meet all \p Demands. Each
+/// operation evaluated takes one from \p StepsLeft.
+bool canMeet(llvm::ArrayRef<Demand> Demands, unsigned &StepsLeft);
 
 } // namespace smemlint
 

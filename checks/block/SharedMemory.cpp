@@ -281,6 +281,10 @@ LaneValue SharedMemory::performBlind(ShadowObject &In, uint32_t Id,
   }
   LaneValue Result =
       Math.hashed(addressOf(In.Object) + In.LastChange, A.Address);
+  // A table of known values cannot give any value at all.
+  if (!In.Cells.empty() && In.Cells[0].Write.access() > In.ValuesLostAt &&
+      !In.Cells[0].Symbol)
+    Result.From = std::max(Result.From, Source::Chosen);
   if (!In.LastInitialisation && !In.MayBeWritten && !AllMayBeWritten &&
       !A.Address.MayStray && !A.LibraryCall) {
     Touch Read = Log.touch(Stamp(Id, Lanes.first()),

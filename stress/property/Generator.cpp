@@ -250,7 +250,7 @@ private:
     else if (How.Kind == Use::ReadOnly || chance(35))
       Text = UsesHelper
                  ? "$v += $get(" + Arguments + ");"
-                 : pick({"$v += ", "$v += ", "$v = 3 * $v ^ ", "$k = 3 & "}) +
+                 : pick({"$v += ", "$v += ", "$v = $v / 2 ^ ", "$k = 3 & "}) +
                        Element + ";";
     else
       Text = UsesHelper ? "$put(" + Arguments + ", {value});"

@@ -267,6 +267,9 @@ std::set<Event> Oracle::run(const Kernel &K, CompiledKernel Code,
   for (auto [I, Word] : llvm::enumerate(In)) {
     unsigned Own = I < UniformWords ? Limit() : ThreadLimit;
     Word = Random() % Own;
+    // Few kernels are meant for negative data, so only a rare trial has it.
+    if (I >= UniformWords && Trial % 16 == 15)
+      Word -= Own / 2;
   }
   int Count = K.Count.value_or(1 + Random() % Limit());
 
