@@ -27,7 +27,7 @@ public:
     FunctionList Entries = exploreAll(outermostCallers(), true);
     while (!Entries.empty())
       Entries = exploreAll(std::move(Entries), false);
-    analyzeExplored([](const LinkedFunction &) { return true; });
+    analyzeExplored(nullptr);
 
     // A launch that the outermost callers never reach still says how its
     // kernel is meant to be launched.
@@ -39,8 +39,7 @@ public:
           Entries.push_back(Caller);
     }
     exploreAll(std::move(Entries), false);
-    analyzeExplored(
-        [&](const LinkedFunction &K) { return Missed.contains(K.Original); });
+    analyzeExplored(&Missed);
 
     std::map<SourceSpan, FunctionList> Unlaunched;
     for (const LinkedFunction *Kernel : unlaunchedKernels())
@@ -163,21 +162,22 @@ private:
     return Deferred;
   }
 
-  void
-  analyzeExplored(llvm::function_ref<bool(const LinkedFunction &)> IsWanted) {
+  /// Of all kernels, or on the second round only of those that were \p Missed.
+  void analyzeExplored(const llvm::DenseSet<const LinkedFunction *> *Missed) {
     std::map<SourceSpan, std::vector<FoundLaunch>> Launches;
     for (const Exploration &Host : Pending) {
       for (const HostLaunch &Launch : Host.Launches) {
         const LinkedFunction &Kernel = *Launch.Kernel;
-        if (IsWanted(Kernel) && !Kernel.IR->InLibrary &&
+        if ((!Missed || Missed->contains(Kernel.Original)) &&
+            !Kernel.IR->InLibrary &&
             (isWorthRunning(Kernel) || Options.Advises ||
              Host.Terms.valueOf(Launch.Bytes) != 0))
           Launches[Kernel.place().span()].push_back({&Host, &Launch});
       }
     }
-    forEachDefinition(Launches, [](LaunchAnalysis &Own,
-                                   const std::vector<FoundLaunch> &Found) {
-      Own.analyzeLaunches(Found);
+    forEachDefinition(Launches, [&](LaunchAnalysis &Own,
+                                    const std::vector<FoundLaunch> &Found) {
+      Own.analyzeLaunches(Found, Missed);
     });
     Pending.clear();
   }

@@ -8,8 +8,12 @@ namespace smemlint {
 /// in them has to be confirmed.
 constexpr uint64_t MaxLaunchWork = 40'000'000,
                    ThriftyDefinitionWork = 300'000'000;
-/// Past this, further instantiations and launches are counted as not analysed.
-constexpr uint64_t MaxDefinitionWork = 2'000'000'000;
+/// Past the second, a launch that several call paths give one shape is run for
+/// just one of them, and given up if no input is found for this many.
+constexpr unsigned MaxPathsSearched = 2;
+/// For each unit that instantiates the kernel. Past this, further
+/// instantiations and launches are counted as not analysed.
+constexpr uint64_t MaxDefinitionWork = 4'000'000'000;
 /// Below this, a launch also gets sizes that reach code which others may not.
 constexpr uint64_t CheapLaunchWork = 15'000'000;
 constexpr uint64_t WorkPerTermCopied = 200;
@@ -198,17 +202,17 @@ static void assumeBlock(Dim3 Block, HostLaunch &Launch, TermPool &Terms) {
   }
 }
 
-void LaunchAnalysis::analyzeLaunch(Exploration Host) {
+bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
   HostLaunch &Launch = Host.Launches.front();
   if (Options.AssumedBlock)
     assumeBlock(*Options.AssumedBlock, Launch, Host.Terms);
   LaunchWork = 0;
   if (Runs.size() > MaxRunsKept)
     Runs.clear();
-  InputSearch Search(Host.Terms);
+  InputSearch Search(Host.Terms, isThrifty() && !IsLastChance);
   llvm::SaveAndRestore<const InputSearch *> Scope(Searching, &Search);
   ScenarioMaker Maker(Linked, Launch, Search);
-  std::vector<Variant> Ways = Maker.variants();
+  std::vector<Variant> Ways = Maker.variants(!isThrifty());
   // Doubtful variants may be mismatched, so they are judged all together.
   std::vector<Trial> Doubtful;
   std::vector<Finding> Found;
@@ -226,6 +230,7 @@ void LaunchAnalysis::analyzeLaunch(Exploration Host) {
   if (!Found.empty() && !Maker.isDeadCode())
     llvm::append_range(Out.Findings, Found);
   DefinitionWork += Search.work() + WorkPerTermCopied * Host.Terms.size();
+  return !Ways.empty();
 }
 
 /// Puts first one launch of each instantiation, spread evenly over them all, so
@@ -245,11 +250,29 @@ static void orderByNovelty(std::vector<FoundLaunch> &Launches) {
   });
 }
 
-void LaunchAnalysis::analyzeLaunches(std::vector<FoundLaunch> Launches) {
+void LaunchAnalysis::analyzeLaunches(std::vector<FoundLaunch> Launches,
+                                     bool IsLastChance) {
   orderByNovelty(Launches);
+  for (const FoundLaunch &Found : Launches)
+    Units.insert(Found.Launch->Kernel->Unit);
+  /// By kernel, launch and shape: the call paths that may still be searched.
+  std::map<std::tuple<const LinkedFunction *, SourceSpan, uint64_t>, unsigned>
+      PathsLeft;
   for (auto [Host, Launch] : Launches) {
-    if (DefinitionWork <= MaxDefinitionWork) {
-      analyzeLaunch(isolate(*Host, *Launch));
+    uint64_t Shape = Host->Terms.formOf({Launch->Block[0], Launch->Block[1],
+                                         Launch->Block[2], Launch->Bytes,
+                                         Launch->OptInPlusOne});
+    unsigned &Left =
+        PathsLeft
+            .try_emplace({Launch->Kernel, Launch->Where.place().span(), Shape},
+                         MaxPathsSearched)
+            .first->second;
+    if (!Left && DefinitionWork > ThriftyDefinitionWork)
+      continue;
+    if (DefinitionWork <= MaxDefinitionWork * Units.size()) {
+      Left = analyzeLaunch(isolate(*Host, *Launch), IsLastChance) || !Left
+                 ? 0
+                 : Left - 1;
       continue;
     }
     KernelOutcome &Outcome = Out.Kernels[Launch->Kernel->Original];
@@ -277,7 +300,7 @@ void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
     HostLaunch Launch =
         imagineLaunch(Kernel, Block, Options.Assumptions, Host.Terms);
     ScenarioMaker Maker(Linked, Launch, Search);
-    for (const Variant &Way : Maker.variants()) {
+    for (const Variant &Way : Maker.variants(true)) {
       Subject S = {Host, Launch, Maker, Way, Trials};
       tryLikelyInputs(S, true);
       if (hasSureFault(Trials))

@@ -21,7 +21,9 @@ public:
   LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options)
       : Linked(Linked), Options(Options), Advice(Linked) {}
 
-  void analyzeLaunches(std::vector<FoundLaunch> Launches);
+  /// Unless \p IsLastChance, an instantiation for which no input is found will
+  /// be sought again from its direct callers.
+  void analyzeLaunches(std::vector<FoundLaunch> Launches, bool IsLastChance);
   void analyzeUnlaunched(const LinkedFunction &Kernel);
   /// What was found since the last call.
   Results take();
@@ -36,7 +38,8 @@ private:
     std::vector<Trial> &Trials;
   };
 
-  void analyzeLaunch(Exploration Host);
+  /// Returns whether any input was found to reach it.
+  bool analyzeLaunch(Exploration Host, bool IsLastChance);
   void tryLikelyInputs(const Subject &S, bool IsFirstVariant);
   void tryToClear(const Subject &S);
   void attempt(const Subject &S, const std::optional<Scenario> &Given);
@@ -51,6 +54,7 @@ private:
   Results Out;
   Advisor Advice;
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
+  std::set<const LinkedUnit *> Units;
   /// The work spent on the present launch, and on the definition.
   uint64_t LaunchWork = 0, DefinitionWork = 0;
   /// The present launch's search for inputs, whose work counts too.

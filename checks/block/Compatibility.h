@@ -22,8 +22,8 @@ public:
   bool mayMeet(const Demand &Wanted);
 
 private:
-  /// About a tenth of a second.
-  static constexpr unsigned MaxSearchSteps = 20'000'000;
+  /// About a hundredth of a second.
+  static constexpr unsigned MaxSearchSteps = 2'000'000;
   unsigned StepsLeft = MaxSearchSteps;
 };
 

@@ -2,6 +2,7 @@
 #include "checks/ir/Fold.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StableHashing.h"
 
 namespace smemlint {
 
@@ -232,6 +233,19 @@ std::vector<Term> TermPool::inputsOf(llvm::ArrayRef<Term> Roots) const {
   });
   llvm::sort(Found);
   return Found;
+}
+
+uint64_t TermPool::formOf(llvm::ArrayRef<Term> Roots) const {
+  llvm::SmallVector<uint64_t> Parts;
+  for (Term Root : Roots) {
+    Parts.push_back(UINT64_MAX);
+    walk(Root, [&](Term T) {
+      const TermNode &N = (*this)[T];
+      Parts.append(
+          {uint64_t(N.Kind), N.Kind == Op::Input ? 0 : uint64_t(N.Imm)});
+    });
+  }
+  return llvm::stable_hash_combine(Parts);
 }
 
 } // namespace smemlint

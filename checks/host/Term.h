@@ -83,6 +83,9 @@ public:
             llvm::function_ref<void(Term)> Visit) const;
   /// The inputs below \p Roots, oldest first.
   std::vector<Term> inputsOf(llvm::ArrayRef<Term> Roots) const;
+  /// A hash of \p Roots that is blind to which inputs they have, and so can be
+  /// compared between pools.
+  uint64_t formOf(llvm::ArrayRef<Term> Roots) const;
 
 private:
   Term intern(TermNode N);

@@ -17,7 +17,7 @@ constexpr uint64_t MaxSeenMagnitude = 1ULL << 62;
 /// For one launch.
 constexpr size_t MaxSolverQueries = 4;
 /// For one search.
-constexpr uint64_t MaxTermsComputed = 400'000;
+constexpr uint64_t MaxTermsComputed = 400'000, MaxTermsComputedBriefly = 40'000;
 /// In the units of BlockRun::Work.
 constexpr uint64_t WorkPerTerm = 16, WorkPerQuery = 30'000'000;
 
@@ -173,7 +173,7 @@ Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
 
   auto It = Answers.find(Tests);
   if (It == Answers.end()) {
-    if (!MayAskSolver || Answers.size() >= MaxSolverQueries)
+    if (!MayAskSolver || IsBrief || Answers.size() >= MaxSolverQueries)
       return Satisfiable::Unknown;
     InputValues Model;
     Satisfiable Answer = solveWithZ3(Terms, Tests, Model);
@@ -190,7 +190,8 @@ Satisfiable InputSearch::solve(llvm::ArrayRef<Term> Conditions,
                                bool MayAskSolver) {
   if (cost(Conditions) == 0)
     return Satisfiable::Yes;
-  Deadline = Values.work() + MaxTermsComputed;
+  Deadline =
+      Values.work() + (IsBrief ? MaxTermsComputedBriefly : MaxTermsComputed);
   for (const std::vector<Term> &Group : partition(Conditions))
     if (Satisfiable Answer = solveGroup(Group, MayAskSolver);
         Answer != Satisfiable::Yes)

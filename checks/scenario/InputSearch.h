@@ -13,7 +13,9 @@ namespace smemlint {
 
 class InputSearch {
 public:
-  explicit InputSearch(TermPool &Terms) : Terms(Terms), Values(Terms) {}
+  /// A brief search gives up early, and never asks Z3.
+  explicit InputSearch(TermPool &Terms, bool IsBrief = false)
+      : Terms(Terms), Values(Terms), IsBrief(IsBrief) {}
 
   TermPool &terms() { return Terms; }
   /// The inputs that the search starts from, and ends with.
@@ -42,6 +44,7 @@ private:
 
   TermPool &Terms;
   Valuation Values;
+  const bool IsBrief;
   /// The search gives up when Values.work() passes this.
   uint64_t Deadline = 0;
   std::unordered_map<uint32_t, std::vector<Term>> Supports;

@@ -229,7 +229,7 @@ bool ScenarioMaker::isDeadCode() {
   return Search.solve(OtherGuards, true) == Satisfiable::No;
 }
 
-std::vector<Variant> ScenarioMaker::variants() {
+std::vector<Variant> ScenarioMaker::variants(bool WantsAll) {
   prefer(Purpose::Large);
   if (!solve({}, false)) {
     prefer(Purpose::OneThread);
@@ -252,7 +252,7 @@ std::vector<Variant> ScenarioMaker::variants() {
   };
   Add(0);
   size_t Flipped = 0;
-  for (size_t V = 0; V < Found.size(); ++V) {
+  for (size_t V = 0; WantsAll && V < Found.size(); ++V) {
     for (size_t I = FirstUnflipped[V]; I < Found[V].Choices.size(); ++I) {
       if (Found.size() >= MaxVariants || ++Flipped > MaxChoicesFlipped ||
           Search.work() > MaxVariantWork)

@@ -28,8 +28,9 @@ public:
   /// Whether the guards that do not bear on the launch contradict each other.
   bool isDeadCode();
 
-  /// Empty if no input reaches the launch with a valid shape.
-  std::vector<Variant> variants();
+  /// Empty if no input reaches the launch with a valid shape. Unless
+  /// \p WantsAll, only the first is sought.
+  std::vector<Variant> variants(bool WantsAll);
 
   /// Not for Boundary or Huge.
   std::optional<Scenario> make(const Variant &Way, Purpose Aim);
