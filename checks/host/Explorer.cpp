@@ -216,6 +216,7 @@ Term Explorer::evalOp(const Node &N) {
   }
   case Op::Property:
   case Op::StaticBytes:
+  case Op::AllowedBytes:
     return evalProperty(N);
   default:
     return evalUnmodelled(N);

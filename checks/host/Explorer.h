@@ -101,6 +101,7 @@ private:
   bool isFilteredUnseen(const HostLaunch &Launch) const;
   void record(HostLaunch Launch, const ir::Node &N);
   void forgetDeviceWrites(const HostLaunch &Launch);
+  Term allowedBytes(const LinkedFunction &Kernel);
   Term evalRefuses(const ir::Node &N);
   Term lastError(ir::Type Ty);
   void setLastError(Term Status);

@@ -132,21 +132,26 @@ void Explorer::forgetDeviceWrites(const HostLaunch &Launch) {
   }
 }
 
+/// The most dynamic shared memory that a launch of \p Kernel may now have.
+Term Explorer::allowedBytes(const LinkedFunction &Kernel) {
+  Term OptInPlusOne =
+      contents(OptInObject)->read(*this, optInOffset(Kernel), Type::I64);
+  return Terms.select(
+      Terms.cast(Type::Bool, OptInPlusOne),
+      Terms.binary(Op::Sub, OptInPlusOne, Terms.constant(Type::I64, 1)),
+      Terms.constant(Type::I64,
+                     DefaultSharedBytes - layOutShared(Kernel).StaticBytes));
+}
+
 /// A size that is too large is refused. But a program that goes on to launch it
 /// is at fault all the same, so the refusal only casts doubt on a guard.
 Term Explorer::evalRefuses(const Node &N) {
   const LinkedFunction *Kernel =
       Linked.function(objectAt(Terms.valueOf(value(N, 0)).value_or(0)));
-  Term Bytes = value(N, 1), TooLarge = boolean(true);
-  if (Kernel && Now.IsLive) {
-    Term OptInPlusOne =
-        contents(OptInObject)->read(*this, optInOffset(*Kernel), Type::I64);
-    int64_t Default = DefaultSharedBytes - layOutShared(*Kernel).StaticBytes;
-    TooLarge = Terms.select(
-        Terms.cast(Type::Bool, OptInPlusOne),
-        Terms.binary(Op::Ge, Bytes, OptInPlusOne),
-        Terms.binary(Op::Gt, Bytes, Terms.constant(Type::I64, Default)));
-  }
+  Term Bytes = value(N, 1);
+  Term TooLarge = Kernel && Now.IsLive
+                      ? Terms.binary(Op::Gt, Bytes, allowedBytes(*Kernel))
+                      : boolean(true);
   SizeTests.push_back(unset(Type::Bool));
   return Terms.both(TooLarge, Terms.negate(SizeTests.back()));
 }
@@ -327,12 +332,15 @@ void Explorer::finishLaunches(bool IsOutermost) {
 }
 
 Term Explorer::evalProperty(const Node &N) {
-  if (N.Kind == Op::StaticBytes) {
+  if (N.Kind != Op::Property) {
     std::optional<int64_t> Address = Terms.valueOf(value(N, 0));
     const LinkedFunction *Kernel =
         Linked.function(objectAt(Address.value_or(0)));
-    return Kernel ? Terms.constant(N.Ty, layOutShared(*Kernel).StaticBytes)
-                  : unset(N.Ty);
+    if (!Kernel || !Now.IsLive)
+      return unset(N.Ty);
+    return N.Kind == Op::AllowedBytes
+               ? Terms.cast(N.Ty, allowedBytes(*Kernel))
+               : Terms.constant(N.Ty, layOutShared(*Kernel).StaticBytes);
   }
   auto Which = ir::DeviceProperty(N.Imm);
   Result.DependsOnArch |= Which < ir::DeviceProperty::LastError;

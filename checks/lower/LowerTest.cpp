@@ -111,7 +111,7 @@ TEST(Lower, ObjectsAndVariables) {
   EXPECT_THAT(L["changed"], HasSubstr("Call(@change, &n#0)"));
   EXPECT_THAT(L["lambda"], HasSubstr("Load.i32(Load.ptr(Add.ptr(r0, 8:i64)))"));
   EXPECT_THAT(L["once"], HasSubstr("If(Not.bool(Load.bool(@first.once))"));
-  EXPECT_THAT(L["unknown"], HasSubstr("'a virtual call'"));
+  EXPECT_THAT(L["unknown"], HasSubstr("Call.i32(Load.ptr(Add.ptr(Load.ptr("));
   EXPECT_THAT(L["fields"], AllOf(HasSubstr("p[12]"), HasSubstr("Load.u32/4"),
                                  HasSubstr("Add.ptr(@k, ")));
   EXPECT_THAT(L.all(), HasSubstr("table[3] size 12 align 4 = {0: 4, 8: 6}"));
@@ -144,7 +144,7 @@ TEST(Lower, Host) {
   EXPECT_THAT(L["erased"], ContainsRegex("Launch.*/1.@k<64>.* 8:u64, r1"));
   EXPECT_THAT(L["optIn"], AllOf(HasSubstr("Property.i32#1"),
                                 HasSubstr("(@k<64>, 8, Load.i32(&most#0))")));
-  EXPECT_THAT(L["counted"], AllOf(HasSubstr("Store.u64(&v#0, Cast.u64(r0))"),
+  EXPECT_THAT(L["counted"], AllOf(HasSubstr("Store.u64(&v#0, r2)"),
                                   HasSubstr("Load.u64(&v#0)")));
   EXPECT_EQ(L.function("k<64>").MaxThreads, 64U);
   ASSERT_EQ(L.Unit.SkippedKernels.size(), 1U);

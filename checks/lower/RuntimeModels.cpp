@@ -199,9 +199,12 @@ Modelled models::setAttribute(ModelCall &C) {
 Modelled models::functionAttributes(ModelCall &C) {
   Place Attributes = C.F.hold(C.pointee(0), C.S);
   C.S.add(C.F.forget(Attributes.Node, C.F.U.sizeOf(Attributes.Ty), C.range()));
-  if (std::optional<Place> Size = C.field(Attributes, "sharedSizeBytes"))
-    C.S.add(C.F.store(
-        *Size, C.node(Op::StaticBytes, Type::U64, {C.arg(1, Type::Ptr)})));
+  NodeId Kernel = C.S.hold(C.arg(1, Type::Ptr));
+  for (auto [Name, Query] :
+       {std::pair("sharedSizeBytes", Op::StaticBytes),
+        std::pair("maxDynamicSharedSizeBytes", Op::AllowedBytes)})
+    if (std::optional<Place> Size = C.field(Attributes, Name))
+      C.S.add(C.F.store(*Size, C.node(Query, Type::U64, {Kernel})));
   if (std::optional<Place> Threads = C.field(Attributes, "maxThreadsPerBlock"))
     C.S.add(C.F.store(*Threads,
                       boundedInput(C, "the kernel's largest block", WarpThreads,
