@@ -1,4 +1,4 @@
-# The two kinds of target in this project. Sources include each other by their
+# The kinds of target in this project. Sources include each other by their
 # path from the repository root.
 
 add_library(smemlint_options INTERFACE)
@@ -51,4 +51,16 @@ function(smemlint_test name)
     set_tests_properties(${name} PROPERTIES
       ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)
   endif()
+endfunction()
+
+# smemlint_embed(OUTPUT FOLDER NAME...) writes OUTPUT, which has a C++ pair of
+# strings, {name, text}, for each of the files.
+function(smemlint_embed output folder)
+  set(table "")
+  foreach(name IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(READ ${folder}/${name} text)
+    string(APPEND table "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@table@" @ONLY)
 endfunction()

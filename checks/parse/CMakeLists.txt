@@ -1,16 +1,10 @@
 # Everything under headers/ is compiled into the library as string literals.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS
   RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/headers headers/*)
-set(table "")
-foreach(header IN LISTS headers)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS headers/${header})
-  file(READ headers/${header} text)
-  string(APPEND table "{\"${header}\", R\"header(${text})header\"},\n")
-endforeach()
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new "${table}")
-configure_file(${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.new BuiltinHeaders.inc COPYONLY)
+smemlint_embed(BuiltinHeaders.inc headers ${headers})
 
 # A precompiled header is out of date once the code that shapes it changes.
+file(READ ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.inc table)
 foreach(source BuiltinHeaders.cpp Compilation.cpp LibraryBodies.cpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ ${source} text)

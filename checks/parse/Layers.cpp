@@ -35,6 +35,8 @@ std::vector<StringRef> libraryLayers(const SourceSurvey &Survey,
     Layers.emplace_back("thrust");
   if (IsCuda && Includes({"cooperative_groups.h"}))
     Layers.emplace_back("groups");
+  if (IsCuda && Includes({"cuda/barrier", "cuda/pipeline"}))
+    Layers.emplace_back("async");
   return Layers;
 }
 

@@ -7,9 +7,9 @@
 //   Clang's bytes
 
 #include "checks/parse/PrecompiledStore.h"
+#include "checks/parse/Pruning.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -88,23 +88,12 @@ static void save(const std::string &Path, StringRef Entry) {
   Out.clear_error();
 }
 
-static void prune(StringRef Directory, uint64_t MaxBytes) {
-  CachePruningPolicy Policy;
-  Policy.Interval = std::chrono::seconds(0);
-  Policy.Expiration = std::chrono::days(30);
-  Policy.MaxSizePercentageOfAvailableSpace = 0;
-  Policy.MaxSizeBytes = MaxBytes;
-  pruneCache(Directory, Policy);
-}
-
 Expected<StoredHeader>
 loadOrCompile(StringRef Directory, StringRef Key,
               function_ref<Expected<CompiledHeader>()> Compile,
               uint64_t MaxBytes) {
-  // LLVM's pruning looks only at files with this prefix. Locks, and what a
-  // killed writer leaves, share it and are swept up too.
   std::string Path =
-      (Directory + "/llvmcache-" + spell(xxh3_64bits(Key))).str();
+      (Directory + "/" + PrunedPrefix + spell(xxh3_64bits(Key))).str();
   int Lock = -1;
   scope_exit Unlock([&] {
     if (Lock >= 0)
@@ -128,7 +117,7 @@ loadOrCompile(StringRef Directory, StringRef Key,
     return Compiled.takeError();
   std::string Entry = encode(*Compiled);
   if (Lock >= 0) {
-    prune(Directory, MaxBytes);
+    pruneFolder(Directory, MaxBytes);
     save(Path, Entry);
   }
   if (auto Header = decode(MemoryBuffer::getMemBufferCopy(Entry)))

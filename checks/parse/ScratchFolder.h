@@ -12,18 +12,20 @@ namespace smemlint {
 class ScratchFolder {
 public:
   ScratchFolder() {
-    llvm::SmallString<128> Made;
-    require(llvm::sys::fs::createUniqueDirectory("smemlint-parse", Made));
-    require(llvm::sys::fs::real_path(Made, Root));
+    llvm::SmallString<128> Made, Real;
+    require(llvm::sys::fs::createUniqueDirectory("smemlint-test", Made));
+    require(llvm::sys::fs::real_path(Made, Real));
+    Root = Real.str();
   }
   ScratchFolder(const ScratchFolder &) = delete;
   ~ScratchFolder() { require(llvm::sys::fs::remove_directories(Root)); }
 
+  const std::string &root() const { return Root; }
   std::string path(const llvm::Twine &Name) const {
     return (Root + "/" + Name).str();
   }
 
-  /// Returns the file's path.
+  /// Makes the folders on the way, and returns the file's path.
   std::string write(const llvm::Twine &Name, llvm::StringRef Text) const {
     std::string Path = path(Name);
     require(
@@ -40,7 +42,7 @@ private:
       llvm::reportFatalUsageError(Failure.message().c_str());
   }
 
-  llvm::SmallString<128> Root;
+  std::string Root;
 };
 
 } // namespace smemlint

@@ -3,30 +3,16 @@
 #ifndef SMEMLINT_TOOL_BASE_TESTFOLDER_H
 #define SMEMLINT_TOOL_BASE_TESTFOLDER_H
 
+#include "checks/parse/ScratchFolder.h"
 #include "tool/base/Files.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "gmock/gmock.h"
 
 namespace smemlint {
 
-class TestFolder {
+class TestFolder : public ScratchFolder {
 public:
-  const std::string &root() const { return Folder.path(); }
-  std::string path(llvm::StringRef Name) const {
-    return (root() + "/" + Name).str();
-  }
-
-  /// Makes the folders on the way, and returns the file's path.
-  std::string write(llvm::StringRef Name, llvm::StringRef Text) const {
-    std::string Path = path(Name);
-    EXPECT_FALSE(
-        llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Path)));
-    EXPECT_EQ(llvm::toString(writeFile(Path, Text)), "");
-    return Path;
-  }
-
   std::string read(llvm::StringRef Name) const {
     return llvm::expectedToOptional(readFile(path(Name))).value_or("");
   }
@@ -42,9 +28,6 @@ public:
         Files.push_back(Entry->path());
     return Files;
   }
-
-private:
-  TemporaryFolder Folder;
 };
 
 /// The message of a failure, or an empty string.

@@ -1,13 +1,7 @@
 # The checks' pages are compiled in, so that `explain` needs no installed file.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/cuda-*.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
-set(table "")
-foreach(page IN LISTS pages)
-  cmake_path(GET page STEM name)
-  file(READ ${page} text)
-  string(APPEND table "{\"${name}\", R\"page(${text})page\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@table@" @ONLY)
+set(folder ${PROJECT_SOURCE_DIR}/docs/checks)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/cuda-*.md)
+smemlint_embed(CheckPages.inc ${folder} ${pages})
 
 smemlint_library(output
   SOURCES CheckPages.cpp Formats.cpp GitHub.cpp GitLab.cpp Glyphs.cpp Json.cpp

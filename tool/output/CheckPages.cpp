@@ -10,7 +10,7 @@ StringRef checkPage(Check Id) {
 #include "CheckPages.inc"
   };
   for (auto [Name, Text] : Pages)
-    if (Name == checkName(Id))
+    if (Name == checkName(Id).str() + ".md")
       return Text;
   return "";
 }

@@ -2,9 +2,9 @@
 // is a digest of the format, the tool's build and the key.
 
 #include "tool/pipeline/Cache.h"
+#include "checks/parse/Pruning.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Files.h"
-#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <fcntl.h>
@@ -46,9 +46,8 @@ Cache::Cache(std::string Folder, uint64_t MaxBytes)
     : Folder(std::move(Folder)), Build(identifyBuild()), MaxBytes(MaxBytes) {}
 
 std::string Cache::pathOf(StringRef Key) const {
-  // LLVM prunes only files with this prefix, which what a killed writer leaves
-  // has too.
-  return Folder + "/llvmcache-" + digest((Format + Build + Key).str());
+  return (Folder + "/" + PrunedPrefix + digest((Format + Build + Key).str()))
+      .str();
 }
 
 std::optional<std::string> Cache::load(StringRef Key) const {
@@ -73,15 +72,8 @@ void Cache::store(StringRef Key, StringRef Value) {
 }
 
 void Cache::trim() {
-  // LLVM's pruning ends the program if it cannot ask for the free space.
-  if (!std::exchange(HasGrown, false) || !sys::fs::disk_space(Folder))
-    return;
-  CachePruningPolicy Policy;
-  Policy.Interval = std::chrono::seconds(0);
-  Policy.Expiration = std::chrono::days(30);
-  Policy.MaxSizePercentageOfAvailableSpace = 0;
-  Policy.MaxSizeBytes = MaxBytes;
-  pruneCache(Folder, Policy);
+  if (std::exchange(HasGrown, false))
+    pruneFolder(Folder, MaxBytes);
 }
 
 std::string defaultCacheFolder() {

@@ -1,0 +1,4 @@
+// libcu++'s barriers and pipelines.
+
+#include <cuda/barrier>
+#include <cuda/pipeline>
