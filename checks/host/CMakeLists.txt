@@ -1,3 +1,4 @@
 smemlint_library(host
-  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerCuda.cpp ExplorerMemory.cpp Term.cpp
+  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerCuda.cpp ExplorerMemory.cpp
+          Term.cpp
   LINK smemlint_link)

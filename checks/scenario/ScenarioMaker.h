@@ -41,6 +41,9 @@ public:
   std::optional<Scenario> exceeding(const Variant &Way, uint64_t LimitBytes);
 
 private:
+  /// A guard above this is there against overflow, and promises nothing.
+  static constexpr int64_t MaxMeaningfulBound = 1 << 20;
+
   /// What some terms are made of once their choices are made.
   struct Flow {
     /// The conditions of the choices, as made, outermost first.
@@ -55,10 +58,16 @@ private:
   bool solve(llvm::ArrayRef<Term> Choices, bool MayAskSolver);
   bool reach(const Variant &Way, Purpose Aim);
   bool holds(llvm::ArrayRef<Term> Conditions);
-  bool isBoundedByGuard();
   bool isSize(Term Input) const;
+
+  // ScenarioBounds.cpp
+  bool isBoundedByGuard();
   std::optional<int64_t> largestAdmitted(const Variant &Way, Term Input);
+
+  // ScenarioSnapshot.cpp
   int64_t optInPlusOne(Term State);
+  void passArguments(Scenario &Made, std::set<Term> &Named);
+  void noteFreedom(Scenario &Made);
   Scenario snapshot(Purpose Aim);
 
   const Program &Linked;
