@@ -133,6 +133,8 @@ private:
                     std::move(Log.Errors),
                     std::move(Log.Problems),
                     {Log.Dependencies.begin(), Log.Dependencies.end()}};
+    if (Which != Pass::Host && !File.Errors.empty())
+      File.Dropped = droppedKernels(Context, std::move(Log.Kernels));
     Use(File);
   }
 

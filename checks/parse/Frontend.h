@@ -4,6 +4,7 @@
 #define SMEMLINT_CHECKS_PARSE_FRONTEND_H
 
 #include "checks/lower/Lower.h"
+#include "checks/parse/DroppedKernels.h"
 #include "checks/parse/Parse.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -23,6 +24,7 @@ struct ParsedFile {
   std::vector<RecoveredError> Errors;
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
+  std::vector<DroppedKernel> Dropped;
 };
 
 /// Calls \p Use once for each pass, unless it fails.

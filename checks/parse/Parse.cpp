@@ -2,6 +2,7 @@
 #include "checks/parse/Dialect.h"
 #include "checks/parse/Frontend.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace smemlint {
 
@@ -12,14 +13,39 @@ static void addNew(std::vector<T> &To, std::vector<T> More) {
   llvm::move(More, std::back_inserter(To));
 }
 
+static void addDropped(const DroppedKernel &Kernel, ir::Unit &Unit) {
+  auto Intern = [&](std::string Text) -> ir::StringId {
+    Unit.Strings.push_back(std::move(Text));
+    return Unit.Strings.size() - 1;
+  };
+  const SourceSpan &At = Kernel.Where;
+  Unit.SkippedKernels.push_back(
+      {Intern(Kernel.Name), ir::LocId(Unit.Locations.size()),
+       Intern("a syntax error in or before it hides it"), false,
+       Kernel.MentionsShared});
+  Unit.Locations.push_back(
+      {Intern(At.File), At.Line, At.Column, At.EndLine, At.EndColumn});
+}
+
 llvm::Expected<ParseResult> parse(const ParseRequest &Request) {
   ParseResult Result;
+  bool HasDropped = false;
   if (llvm::Error Failure = runFrontend(Request, [&](ParsedFile &File) {
         lower(File.Context, File.Errors, File.Which, Result.Unit);
+        for (const DroppedKernel &Kernel : File.Dropped)
+          addDropped(Kernel, Result.Unit);
+        HasDropped |= !File.Dropped.empty();
         addNew(Result.Problems, std::move(File.Problems));
         addNew(Result.Dependencies, std::move(File.Dependencies));
       }))
     return Failure;
+  if (HasDropped && Result.Unit.Functions.empty()) {
+    const ParseProblem &First = Result.Problems.front();
+    return llvm::createStringError("none of its code can be parsed: " +
+                                   llvm::sys::path::filename(First.Where.File) +
+                                   ":" + llvm::Twine(First.Where.Line) + ": " +
+                                   First.Message);
+  }
   Result.Unit.Path = Request.Path;
   Result.Unit.ParsedArch = parsedArch(Request);
   Result.Unit.TargetArchs = Request.Archs;

@@ -23,5 +23,29 @@ TEST(Parse, LowersPastAnAbsentHeader) {
   EXPECT_EQ(Result.Problems[0].Where.File, Request.Path);
 }
 
+const std::string AfterOpenBracket = R"(
+  [ __global__ void declared();
+  __global__ void __launch_bounds__(64) hidden(int *p) { __shared__ int s; }
+)";
+
+TEST(Parse, CountsAKernelThatAnErrorHides) {
+  ir::Unit Unit =
+      llvm::cantFail(
+          parse(testRequest("__global__ void k() {}\nint broken = {" +
+                            AfterOpenBracket)))
+          .Unit;
+  ASSERT_EQ(Unit.SkippedKernels.size(), 1u);
+  EXPECT_EQ(Unit.Strings[Unit.SkippedKernels[0].Name], "hidden");
+  EXPECT_TRUE(Unit.SkippedKernels[0].MentionsShared);
+}
+
+TEST(Parse, FailsIfAnErrorHidesEverything) {
+  EXPECT_TRUE(
+      llvm::StringRef(
+          llvm::toString(
+              parse(testRequest("\x1b[32m" + AfterOpenBracket)).takeError()))
+          .starts_with("none of its code can be parsed"));
+}
+
 } // namespace
 } // namespace smemlint

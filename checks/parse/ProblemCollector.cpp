@@ -216,6 +216,7 @@ void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
   logArchTests(PP, Log.Tests);
+  logKernelMarks(PP, Log.Kernels);
 }
 
 } // namespace smemlint

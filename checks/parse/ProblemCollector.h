@@ -5,6 +5,7 @@
 
 #include "checks/lower/Lower.h"
 #include "checks/parse/ArchTests.h"
+#include "checks/parse/DroppedKernels.h"
 #include "checks/parse/Parse.h"
 #include <set>
 
@@ -20,6 +21,7 @@ struct ParseLog {
   /// The files read, and the places where absent ones were looked for.
   std::set<std::string> Dependencies;
   ArchTests Tests;
+  KernelMarks Kernels;
   Repairs Wanted;
   /// Clang gave up, and never read the rest of the file.
   bool IsCutOff = false;
