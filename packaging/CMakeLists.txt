@@ -38,7 +38,8 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "git, clangd-${LLVM_VERSION_MAJOR}, clang-tidy-${LLVM_VERSION_MAJOR}")
 include(CPack)
 
-if(SMEMLINT_TESTS)
+# A sanitized program names its source files, which a package must not.
+if(SMEMLINT_TESTS AND NOT SMEMLINT_SANITIZE)
   add_test(NAME packages
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test-packages ${PROJECT_BINARY_DIR})
 endif()

@@ -19,7 +19,8 @@ void Fibers::serve(unsigned High, unsigned Low) {
   }
 }
 
-void Fibers::start() {
+/// It never returns, so AddressSanitizer would leave its frame poisoned.
+[[gnu::no_sanitize_address]] void Fibers::start() {
   Running->Stack = std::make_unique<char[]>(StackBytes);
   ucontext_t Context;
   getcontext(&Context);
