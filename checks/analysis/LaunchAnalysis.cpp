@@ -85,9 +85,10 @@ void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
                             "no launch is in sight, so the size of its dynamic "
                             "memory is not checked"});
   if (Given.HasLostSize && Run.Dynamic.First)
-    Outcome.Gaps.push_back({Role::Detail, S.Launch.Where.place().span(),
-                            "the size of its dynamic memory comes from code "
-                            "that was not followed"});
+    Outcome.Gaps.push_back(
+        {Role::Detail, S.Launch.Where.place().span(),
+         "the size of its block or its dynamic memory comes from code "
+         "that was not followed"});
   Results One;
   One.Kernels[S.Launch.Kernel->Original] = std::move(Outcome);
   Out.append(std::move(One));

@@ -98,6 +98,8 @@ struct AlignmentEvent {
 struct OverlapEvent {
   Touch Stored, Overwrite, Read;
   PieceId Victim = 0, Intruder = 0;
+  /// No read at all got the stored value.
+  bool WasUnread = false;
 };
 
 struct UnwrittenEvent {

@@ -142,7 +142,7 @@ bool Executor::skipTrips(LoopRun &Loop) {
   // Threads that end sooner leave on a trip that is not known.
   Advance(High - LastTripsRun - 1);
   State Early = branch(operand(Loop.Loop, 0));
-  if (Now.IsLive)
+  if (Now.IsLive && Facts.RunsWholeTrips)
     restoreCycles(Loop, High - LastTripsRun - 1);
   if (Early.IsLive)
     for (const auto &[Register, Stride] : Strides)

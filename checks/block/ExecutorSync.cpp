@@ -152,7 +152,8 @@ void Executor::meet(const Meeting &At, bool IsKnown) {
   } else if (At.Lanes == AllLanes) {
     Shared.endEpoch();
   } else {
-    Races.Order.syncGroup(Shared.Log.now(), At.Lanes);
+    // An elected thread stands for its warp.
+    Races.Order.syncGroup(Shared.Log.now(), At.Lanes.wholeWarps());
   }
 }
 

@@ -52,11 +52,11 @@ void OverlapDetector::noteForeignRead(Stamp Read, const ShadowCell &Cell,
   }
   if (Writer.GuardSerial)
     return;
-  Candidates.try_emplace(namesOf(Pieces),
-                         OverlapEvent{Log.touch(Cell.Displaced, OffsetBytes),
-                                      Log.touch(Cell.Write, OffsetBytes),
-                                      Log.touch(Read, OffsetBytes),
-                                      Pieces.first, Pieces.second});
+  Candidates.try_emplace(
+      namesOf(Pieces), OverlapEvent{Log.touch(Cell.Displaced, OffsetBytes),
+                                    Log.touch(Cell.Write, OffsetBytes),
+                                    Log.touch(Read, OffsetBytes), Pieces.first,
+                                    Pieces.second, Cell.WasUnread});
 }
 
 bool OverlapDetector::isFault(const OverlapEvent &Event) const {
@@ -88,12 +88,14 @@ bool OverlapDetector::isFault(const OverlapEvent &Event) const {
     return AreNeighbours && !AreKin;
   if (!AreKin && !Victim.Parent && !Intruder.Parent)
     return true;
-  // A view that patches an array is not read; an array of its own is.
-  bool IsArrayWithin = Stored.StoresData &&
+  // A view patches what was cleared, read already or mere bytes, or is not read
+  // itself. An array of its own wipes out data that nobody has seen yet.
+  bool IsArrayWithin = Stored.StoresData && Event.WasUnread &&
                        Extents[Event.Overwrite.Through].IsRead &&
-                       !Stored.WholeBytes && !Overwrite.WholeBytes;
+                       Stored.SizeBytes > 1 && !Stored.WholeBytes &&
+                       !Overwrite.WholeBytes;
   if (AreKin)
-    return (AreNeighbours || (IsArrayWithin && !HaveOneType)) &&
+    return (AreNeighbours || IsArrayWithin) &&
            Victim.OffsetBytes != Intruder.OffsetBytes;
   return AreNeighbours || IsArrayWithin ||
          Victim.OffsetBytes == Intruder.OffsetBytes || !HaveOneType;

@@ -76,6 +76,8 @@ struct ShadowCell {
   /// The read of unwritten memory that the value depends on, if any.
   uint32_t UnwrittenRead = 0;
   uint8_t ValueBytes = 0;
+  /// Nothing read what Displaced stored.
+  bool WasUnread = false;
   Source From = Source::Loaded;
 };
 

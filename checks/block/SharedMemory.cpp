@@ -233,8 +233,10 @@ void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
       if (!IsRepeat)
         Races.check(Now, Cell.Reads, In, Offset);
       Races.check(Now, Cell.Atomics, In, Offset);
-      if (Cell.Write && Log[Cell.Write.access()].Through != A.Through)
+      if (Cell.Write && Log[Cell.Write.access()].Through != A.Through) {
         Cell.Displaced = Cell.Write;
+        Cell.WasUnread = Cell.Reads.Last.access() < Cell.Write.access();
+      }
       Cell.Write = Now;
       Cell.From = A.Stored.From;
       Cell.UnwrittenRead =

@@ -39,6 +39,7 @@ public:
   explicit Contents(Value Background) : Background(std::move(Background)) {}
 
   const Cells &cells() const { return Written; }
+  const Value &background() const { return Background; }
 
   /// Null unless one scalar has exactly these bytes.
   const Value *scalarAt(int64_t Begin, int64_t End) const {

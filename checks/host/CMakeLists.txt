@@ -1,4 +1,4 @@
 smemlint_library(host
-  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerCuda.cpp ExplorerMemory.cpp
+  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerCuda.cpp ExplorerEscapes.cpp ExplorerMemory.cpp
           Term.cpp
   LINK smemlint_link)

@@ -1,6 +1,7 @@
 // The host's values, paths and loops.
 
 #include "checks/host/Explorer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace smemlint {
 
@@ -65,9 +66,9 @@ void Explorer::run(const LinkedFunction &Entry, bool IsOutermost) {
   Deadline = MaxEntrySteps;
   Now.IsLive = true;
   Now.Where = 0;
-  if (const LinkedFunction *First = Entry.Unit->Initializer;
-      First && First != &Entry)
-    initializeVariables(*First);
+  if (!Entry.IR->IsInitializer)
+    for (const LinkedFunction *Initializer : Entry.Unit->Initializers)
+      initializeVariables(*Initializer);
   std::vector<Term> Arguments;
   for (const ir::Param &Param : Entry.IR->Params) {
     Arguments.push_back(unknown(Param.Ty, {}));
@@ -85,9 +86,12 @@ Term Explorer::unknown(Type Ty, HostInput Description) {
   if (Ty != Type::Ptr || NextOpenObject == LastObject)
     return Terms.input(Ty, Description);
   ObjectId Pointee = NextOpenObject++;
-  if (Description.IsLost)
+  if (Description.IsLost) {
     LostObjects.insert(Pointee);
-  return Terms.select(Terms.input(Type::Bool, {.IsPresence = true}),
+    Aliases.insert(Pointee);
+  }
+  return Terms.select(Terms.input(Type::Bool, {.IsLost = Description.IsLost,
+                                               .IsPresence = true}),
                       Terms.constant(Ty, addressOf(Pointee)),
                       Terms.constant(Ty, 0));
 }
@@ -204,10 +208,11 @@ Term Explorer::evalOp(const Node &N) {
     return evalSetAttribute(N);
   case Op::Refuses:
     return evalRefuses(N);
-  case Op::Allocate: {
-    Term Pointer = unset(Type::Ptr);
-    return Terms[Pointer].Kind == Op::If ? Terms[Pointer].B : Pointer;
-  }
+  case Op::Allocate:
+    if (NextOpenObject == LastObject)
+      return unset(Type::Ptr);
+    LostObjects.insert(NextOpenObject);
+    return Terms.constant(Type::Ptr, addressOf(NextOpenObject++));
   case Op::IfFixed: {
     Term Value = value(N, 0);
     return Terms[Value].ConstantLeaves
@@ -313,6 +318,27 @@ Term Explorer::pureResult(std::vector<uint64_t> Key, Type Ty,
   return Known;
 }
 
+/// A late trip may write what the first ones did not. So one more is run, on
+/// values that could be any trip's, and what it changes is forgotten too.
+void Explorer::probeTrip(const Node &Loop) {
+  if (Top->Facts->loop(Loop).Writers.empty())
+    return;
+  State Start = Now;
+  llvm::SaveAndRestore Probing(IsProbing, true);
+  llvm::SaveAndRestore Jumps(Top->Arrivals);
+  llvm::SaveAndRestore Count(Departures);
+  evalArm(operand(Loop, 1));
+  // A trip that writes and then breaks off counts as well.
+  for (auto [Old, New] : llvm::zip(Jumps.get(), Top->Arrivals))
+    if (New.second > Old.second)
+      join(Now, New.first);
+  if (Now.IsLive) {
+    blurChanges(Start.Objects);
+    Start.Objects = Now.Objects;
+  }
+  Now = std::move(Start);
+}
+
 void Explorer::evalLoop(const Node &N) {
   const LoopFacts &Facts = Top->Facts->loop(N);
   Entry Start = enter();
@@ -333,6 +359,7 @@ void Explorer::evalLoop(const Node &N) {
         OpenTrips >=
             (Facts.IsGeometric ? MaxOpenGeometricTrips : MaxOpenTrips)) {
       blurLoop(Facts, Before);
+      probeTrip(N);
       join(Left, take());
       break;
     }

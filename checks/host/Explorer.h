@@ -69,6 +69,7 @@ private:
   Term pureResult(std::vector<uint64_t> Key, ir::Type Ty,
                   HostInput Description);
   Term evalUnmodelled(const ir::Node &N);
+  void probeTrip(const ir::Node &Loop);
   void evalLoop(const ir::Node &N);
 
   // ExplorerCalls.cpp
@@ -79,6 +80,16 @@ private:
   Term callUnknown(const LinkedFunction *Callee, llvm::ArrayRef<Term> Arguments,
                    const ir::Node &N);
   bool comesFromOutside(Term Argument);
+
+  // ExplorerEscapes.cpp
+  void forgetObject(ObjectId Id);
+  std::vector<ObjectId> reachableFrom(ObjectId Id, int64_t Offset);
+  void escape(Term Pointer);
+  /// Forgets what the pointers that are stored at \p Pointer lead to. Returns
+  /// whether it or they lead to one of the project's functions.
+  bool forgetBehind(Term Pointer);
+  void forgetEscaped();
+  void forgetCallbackEffects();
   void forgetGlobalsOf(const LinkedFunction &Fn);
 
   // ExplorerMemory.cpp
@@ -90,8 +101,6 @@ private:
   void copy(Term To, Term From, Term Bytes);
   void fill(Term To, Term Byte, Term Bytes);
   void forget(Term Pointer, int64_t Bytes, HostInput Description);
-  /// Forgets what the pointers that are stored at \p Pointer lead to.
-  void forgetBehind(Term Pointer, unsigned Levels);
   Object initialContents(const LinkedGlobal &G);
 
   // ExplorerCuda.cpp
@@ -135,7 +144,12 @@ private:
   llvm::SetVector<const LinkedFunction *> Deferred;
 
   ObjectId NextOpenObject = FirstOpenObject;
-  llvm::DenseSet<ObjectId> LostObjects;
+  /// Those with unknown contents that the program gave them, and those among
+  /// them that may be another object under a new number.
+  llvm::DenseSet<ObjectId> LostObjects, Aliases;
+  llvm::SetVector<ObjectId> Escaped;
+  /// A trip is being run only to see what it changes.
+  bool IsProbing = false;
   llvm::DenseMap<ObjectId, Object> FirstContents;
   llvm::DenseMap<std::pair<uint32_t, unsigned>, Term> ReadFromOrigin;
   std::map<std::vector<uint64_t>, Term> PureResults;

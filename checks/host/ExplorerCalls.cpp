@@ -16,8 +16,6 @@ constexpr uint64_t MaxHelperSteps = 20'000;
 /// A function that has cost this much in all is not entered again.
 constexpr uint64_t MaxStepsInOneFunction = 150'000;
 constexpr unsigned MaxRecursion = 3;
-/// A std::function holds a closure, which holds the address of a variable.
-constexpr unsigned MaxPointersFollowed = 3;
 
 void Explorer::initializeVariables(const LinkedFunction &Initializer) {
   const State Before = Now;
@@ -30,7 +28,8 @@ void Explorer::initializeVariables(const LinkedFunction &Initializer) {
   // Anywhere but in main, earlier calls may have changed a variable since.
   const Memory<Term> Initial = Now.Objects;
   for (ObjectId Id : llvm::make_first_range(Initial.entries()))
-    if (const LinkedGlobal *G = Linked.global(Id); G && !G->IR->IsConstant)
+    if (const LinkedGlobal *G = Linked.global(Id);
+        G ? !G->IR->IsConstant : Id != OptInObject)
       Now.Objects.release(Id, Id + 1);
 }
 
@@ -110,18 +109,6 @@ Term Explorer::callKnown(const LinkedFunction &Callee,
   return callUnknown(&Callee, Arguments, N);
 }
 
-void Explorer::forgetGlobalsOf(const LinkedFunction &Fn) {
-  llvm::SetVector<const LinkedFunction *> Reached;
-  Reached.insert(&Fn);
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    Reached.insert_range(Reached[I]->Callees);
-    for (const LinkedGlobal *G : Reached[I]->Written)
-      if (!G->IR->IsFunctionStatic)
-        Now.Objects.slot(G->Object) = new Contents<Term>(unknownOrigin());
-  }
-  Steps += Reached.size();
-}
-
 /// Whether \p Argument, or what it points to, is made of the program's inputs.
 bool Explorer::comesFromOutside(Term Argument) {
   if (!Argument)
@@ -145,6 +132,7 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
   if (Callee && Callee->IR->HasBody)
     forgetGlobalsOf(*Callee);
 
+  bool MayCallBack = !Callee;
   std::vector<uint64_t> Key = {Callee ? Callee->Object : 0};
   for (auto [I, Argument] : llvm::enumerate(Arguments)) {
     Key.push_back(Argument.Id);
@@ -156,13 +144,19 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
     if (Callback && Callback->ReachesLaunch && !Callback->IR->IsKernel)
       Deferred.insert(Callback);
     if (!Callee || !Callee->IR->IsPure)
-      forgetBehind(Argument, MaxPointersFollowed);
+      MayCallBack |= forgetBehind(Argument);
+    // A method of a second base class reaches the members before that base.
+    if (!Callee)
+      for (const Target &To : targetsOf(Argument))
+        forgetObject(objectAt(To.Address));
     if (!Callee || I >= Callee->IR->Params.size() ||
         Callee->IR->Params[I].MayWrite)
       forget(Argument, 0, Description);
     else if (Callee->IR->IsPure)
       Key.push_back(load(Argument, Type::U32).Id);
   }
+  if (MayCallBack)
+    forgetCallbackEffects();
   Term Returned = Callee && Callee->IR->IsPure
                       ? pureResult(std::move(Key), N.Ty, Description)
                       : unknown(N.Ty, Description);

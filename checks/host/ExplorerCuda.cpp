@@ -109,11 +109,6 @@ void Explorer::record(HostLaunch Launch, const Node &N) {
 
 /// The host sees what a kernel writes to managed or mapped memory.
 void Explorer::forgetDeviceWrites(const HostLaunch &Launch) {
-  auto Forget = [&](ObjectId Id) {
-    if (const Contents<Term> *Held = Now.Objects.find(Id);
-        Held && !Held->cells().empty())
-      Now.Objects.slot(Id) = new Contents<Term>(unknownOrigin());
-  };
   for (auto [Param, Argument] :
        llvm::zip(Launch.Kernel->IR->Params, Launch.Arguments))
     for (auto [Offset, Field] : Argument.Fields)
@@ -121,14 +116,14 @@ void Explorer::forgetDeviceWrites(const HostLaunch &Launch) {
           (Param.MayWrite || Param.AggregateBytes))
         for (const Target &To : targetsOf(Field))
           if (!isLocalObject(objectAt(To.Address)))
-            Forget(objectAt(To.Address));
+            forgetObject(objectAt(To.Address));
   const Memory<Term> Before = Now.Objects;
   for (ObjectId Id : llvm::make_first_range(Before.entries())) {
     const LinkedGlobal *G = Linked.global(Id);
     if (!G)
       break;
     if (G->IR->Where == ir::Space::Device)
-      Forget(Id);
+      forgetObject(Id);
   }
 }
 
@@ -161,7 +156,7 @@ Term Explorer::evalLaunch(const Node &N) {
   llvm::SmallVector<Term, 16> Values;
   for (unsigned I = 0; I < N.NumOperands; ++I)
     Values.push_back(value(N, I));
-  if (!Now.IsLive)
+  if (!Now.IsLive || IsProbing)
     return {};
   PendingRefusal.reset();
   Targets Kernels = targetsOf(Values[0]);
@@ -291,7 +286,7 @@ void Explorer::recordRefusal() {
 /// A refused opt-in is a fault if the program stops for it, and none if the
 /// program goes on to a fallback.
 void Explorer::noteExit() {
-  if (!PendingRefusal)
+  if (!PendingRefusal || IsProbing)
     return;
   const Condition &Last = Conditions[Now.Where];
   if (Terms.valueOf(PendingRefusal->Fails)

@@ -41,7 +41,8 @@ Explorer::Object Explorer::firstContents(ObjectId Id) {
   else
     First = new Contents<Term>(Terms.input(
         Type::U64, {.Name = G ? G->name() : "",
-                    .IsLost = isLocalObject(Id) || LostObjects.contains(Id)}));
+                    .IsLost = isLocalObject(Id) || LostObjects.contains(Id) ||
+                              (G && G->IR->IsSingleton)}));
   // Frames reuse the numbers of locals, but not their contents.
   if (!isLocalObject(Id))
     FirstContents[Id] = First;
@@ -203,6 +204,12 @@ void Explorer::store(const ir::Node &N, Term Pointer, Term Stored) {
     return;
   Type Ty = Terms[Stored].Ty;
   Targets Destinations = targetsOf(Pointer);
+  if (llvm::any_of(Destinations, [&](const Target &To) {
+        return Aliases.contains(objectAt(To.Address));
+      })) {
+    // A pointer that is put into a container changes none of the others there.
+    Ty == Type::Ptr ? escape(Stored) : forgetEscaped();
+  }
   for (const Target &To : Destinations) {
     ObjectId Id = objectAt(To.Address);
     if (To.Offset) {
@@ -252,31 +259,6 @@ void Explorer::fill(Term To, Term Byte, Term Bytes) {
   int64_t Offset = offsetAt(Destinations[0].Address);
   writeCell(objectAt(Destinations[0].Address),
             {Offset, Offset + Count, Terms.constant(Type::U64, 0), true});
-}
-
-void Explorer::forgetBehind(Term Pointer, unsigned Levels) {
-  if (!Now.IsLive || !Levels)
-    return;
-  // What was never written is unknown already, unless it has an initial value.
-  auto IsKnown = [&](const Target &T) {
-    const Contents<Term> *Held = Now.Objects.find(objectAt(T.Address));
-    return Held ? !Held->cells().empty()
-                : Linked.global(objectAt(T.Address)) != nullptr;
-  };
-  for (const Target &Holder : targetsOf(Pointer)) {
-    const Object Held = Now.Objects.find(objectAt(Holder.Address));
-    if (!Held)
-      continue;
-    for (const Cell &C : Held->cells()) {
-      if (C.IsOrigin || C.Begin < offsetAt(Holder.Address) ||
-          Terms[C.Held].Ty != Type::Ptr ||
-          llvm::none_of(targetsOf(C.Held), IsKnown))
-        continue;
-      ++Steps;
-      forgetBehind(C.Held, Levels - 1);
-      forget(C.Held, 0, {.IsLost = true});
-    }
-  }
 }
 
 void Explorer::forget(Term Pointer, int64_t Bytes, HostInput Description) {

@@ -216,7 +216,7 @@ struct Function {
   LocId Loc = 0;
   bool IsKernel = false;
   bool IsMain = false;
-  /// It gives the unit's variables their values before main.
+  /// It runs before main, and may give the unit's variables their values.
   bool IsInitializer = false;
   /// Other units may call it.
   bool IsExported = false;
@@ -275,6 +275,8 @@ struct Global {
   /// Declared in a function. A dynamic initialiser of such a static is lowered
   /// to a store behind a once-flag.
   bool IsFunctionStatic = false;
+  /// The same, but the function may hand it out for others to change.
+  bool IsSingleton = false;
   /// 0 if unknown.
   uint64_t SizeBytes = 0;
   uint32_t AlignBytes = 1;

@@ -73,7 +73,7 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
   const Node &Condition = F.operand(Loop, 0);
   LoopFacts Facts;
   llvm::DenseSet<const Node *> EveryTrip;
-  collectUnconditional(F, F.operand(Loop, 1), EveryTrip);
+  Facts.RunsWholeTrips = collectUnconditional(F, F.operand(Loop, 1), EveryTrip);
   collectUnconditional(F, F.operand(Loop, 2), EveryTrip);
 
   llvm::SmallDenseSet<int64_t> Tested, Labels, Targets;

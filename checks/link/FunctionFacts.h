@@ -24,6 +24,8 @@ struct LoopFacts {
   bool HasOrderedCondition = false;
   /// It has a `break`, `return` or `goto` out.
   bool HasOtherExit = false;
+  /// No `continue` or other jump cuts a trip short.
+  bool RunsWholeTrips = false;
   /// The condition has a volatile load or an atomic, and there is no barrier
   /// inside: it waits for another thread.
   bool Spins = false;

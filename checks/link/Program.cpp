@@ -52,6 +52,20 @@ SharedLayout layOutShared(const LinkedFunction &Kernel) {
   return Layout;
 }
 
+std::vector<const LinkedGlobal *>
+writtenFrom(llvm::ArrayRef<const LinkedFunction *> Roots) {
+  llvm::SetVector<const LinkedFunction *> Reached(Roots.begin(), Roots.end());
+  llvm::SetVector<const LinkedGlobal *, std::vector<const LinkedGlobal *>>
+      Written;
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    Reached.insert_range(Reached[I]->Callees);
+    for (const LinkedGlobal *G : Reached[I]->Written)
+      if (!G->IR->IsFunctionStatic && !G->isShared())
+        Written.insert(G);
+  }
+  return Written.takeVector();
+}
+
 /// The number of leading folders that two paths share.
 static size_t sharedFolders(llvm::StringRef A, llvm::StringRef B) {
   size_t Length = llvm::mismatch(A, B).first - A.begin();
@@ -157,6 +171,8 @@ void Program::scanBody(LinkedFunction &Fn) {
       [[fallthrough]];
     case Op::Launch:
       Fn.ReachesLaunch = true;
+      [[fallthrough]];
+    case Op::Call:
       OnlyNamed.insert(&IR.operand(N, 0));
       break;
     case Op::Barrier:
@@ -240,7 +256,7 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
       Unit.Functions.push_back(&Fn);
       Unit.HasMain |= F.IsMain && F.HasBody;
       if (F.IsInitializer)
-        Unit.Initializer = &Fn;
+        Unit.Initializers.push_back(&Fn);
     }
   }
   resolveSymbols();
@@ -257,6 +273,12 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
         &LinkedFunction::ReachesGap})
     propagate(Fact);
   keepBlindOptIns();
+  std::vector<const LinkedFunction *> Callbacks;
+  for (const LinkedFunction &Fn : Functions)
+    if (!Fn.IR->IsKernel && !Fn.IR->IsMain && !Fn.IR->IsInitializer &&
+        (Fn.IsAddressTaken || Fn.Callers.empty()))
+      Callbacks.push_back(&Fn);
+  IndirectlyWritten = writtenFrom(Callbacks);
 }
 
 } // namespace smemlint

@@ -37,7 +37,7 @@ struct LinkedUnit {
   std::vector<LinkedFunction *> Functions;
   std::vector<LinkedGlobal *> Globals;
   bool HasMain = false;
-  const LinkedFunction *Initializer = nullptr;
+  std::vector<const LinkedFunction *> Initializers;
 };
 
 struct LinkedGlobal {
@@ -64,7 +64,7 @@ struct LinkedFunction {
   std::vector<LinkedFunction *> Callers;
   /// The functions that name a table which holds it.
   std::vector<LinkedFunction *> TableUsers;
-  /// For an Original kernel: more is done with it than to launch it or opt in.
+  /// On an Original: more is done with it than to call, launch or opt it in.
   bool IsAddressTaken = false;
   /// The host variables that it may write itself.
   std::vector<const LinkedGlobal *> Written;
@@ -106,6 +106,11 @@ struct SharedLayout {
 
 SharedLayout layOutShared(const LinkedFunction &Kernel);
 
+/// The host variables that \p Roots or their callees may write. A function's
+/// own statics are left out.
+std::vector<const LinkedGlobal *>
+writtenFrom(llvm::ArrayRef<const LinkedFunction *> Roots);
+
 class Program {
 public:
   explicit Program(llvm::ArrayRef<const ir::Unit *> Sources);
@@ -117,6 +122,11 @@ public:
   /// name, as a callback or a loop over a table does.
   llvm::ArrayRef<const LinkedFunction *> blindOptIns() const {
     return BlindOptIns;
+  }
+
+  /// The variables that a call through an unknown pointer may write.
+  llvm::ArrayRef<const LinkedGlobal *> indirectlyWritten() const {
+    return IndirectlyWritten;
   }
 
   /// Null if \p Object is something else.
@@ -138,6 +148,7 @@ private:
   std::deque<LinkedFunction> Functions;
   std::deque<LinkedGlobal> Globals;
   std::vector<const LinkedFunction *> BlindOptIns;
+  std::vector<const LinkedGlobal *> IndirectlyWritten;
 };
 
 } // namespace smemlint

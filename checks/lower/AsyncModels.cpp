@@ -109,6 +109,12 @@ Modelled models::pipeline(ModelCall &C) {
   return One;
 }
 
+/// As the author has it, and not the base class that holds the methods.
+static QualType barrierType(const Expr *Object) {
+  QualType T = Object->IgnoreImpCasts()->getType();
+  return T->isPointerType() ? T->getPointeeType() : T;
+}
+
 Modelled models::arrivalBarrier(ModelCall &C) {
   StringRef Name = C.shortName();
   if (C.F.Runs == Side::Host ||
@@ -125,6 +131,12 @@ Modelled models::arrivalBarrier(ModelCall &C) {
                    {.Aux = uint16_t(Kind)}));
   };
   NodeId One = C.B.u32(1);
+  QualType Completion =
+      C.Object ? typeArgument(barrierType(C.Object), 1) : QualType();
+  if (Name.contains("wait") && !Completion.isNull() &&
+      !className(Completion).ends_with("empty_completion"))
+    C.S.add(C.F.unmodelled(Type::Void, "a barrier's completion function",
+                           ir::MayStoreAnywhere, C.range()));
   if (Name == "init" && C.Args.size() > 1)
     Add(Init, C.arg(0), C.arg(1, Type::U32));
   else if (C.Object && Name == "arrive")

@@ -80,10 +80,21 @@ NodeId FunctionLowering::invoke(const Expr *Closure) {
                 {.Loc = loc(Closure)});
 }
 
+static const CXXRecordDecl *lambdaOf(const Expr *E) {
+  const CXXRecordDecl *Class =
+      E->IgnoreUnlessSpelledInSource()->getType()->getAsCXXRecordDecl();
+  return Class && Class->isLambda() ? Class : nullptr;
+}
+
+NodeId FunctionLowering::unknownCall(ArrayRef<NodeId> Args) {
+  SmallVector<NodeId> Operands{B.constant(Type::Ptr, 0)};
+  llvm::append_range(Operands, Args);
+  return B.node(Op::Call, Type::Void, Operands);
+}
+
 NodeId FunctionLowering::escapeLambda(const Expr *Arg) {
-  const CXXRecordDecl *Closure =
-      Arg->IgnoreUnlessSpelledInSource()->getType()->getAsCXXRecordDecl();
-  if (!Closure || !Closure->isLambda() || Runs != Side::Host)
+  const CXXRecordDecl *Closure = lambdaOf(Arg);
+  if (!Closure || Runs != Side::Host)
     return Nothing;
   // Nothing that we can see calls it, so its launches need it to be a root.
   const CXXMethodDecl *Operator = Closure->getLambdaCallOperator();
@@ -164,8 +175,10 @@ NodeId FunctionLowering::plainCall(const CallSite &Site) {
     Operands.push_back(Param->isReferenceType() && keepsReferences(Callee)
                            ? address(Arg)
                            : argument(Arg, Param));
-    if (!Enters)
+    if (!Enters && lambdaOf(Arg) && Runs == Side::Host) {
       S.add(escapeLambda(Arg));
+      S.add(unknownCall({}));
+    }
   }
   return S.finish(B.node(Op::Call, U.resultType(Callee->getReturnType()),
                          Operands, {.Loc = loc(Site.Whole)}));

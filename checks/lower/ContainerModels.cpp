@@ -13,12 +13,6 @@ namespace smemlint::lowering {
 
 constexpr int64_t WordBytes = 8;
 
-static QualType firstTypeArgument(QualType T) {
-  const TemplateArgument *Arg = templateArgument(T, 0);
-  return Arg && Arg->getKind() == TemplateArgument::Type ? Arg->getAsType()
-                                                         : QualType();
-}
-
 static bool areAlike(const ModelCall &C, QualType A, QualType B) {
   return C.F.U.Context.hasSameUnqualifiedType(A.getNonReferenceType(),
                                               B.getNonReferenceType());
@@ -42,6 +36,12 @@ static NodeId allocate(ModelCall &C) {
   return C.S.save(C.node(Op::Allocate, Type::Ptr));
 }
 
+/// Copying the bytes of an object that owns memory would share that memory.
+static bool copiesAsBytes(const ModelCall &C, QualType T) {
+  return T.isTriviallyCopyableType(C.F.U.Context) ||
+         className(T) == "shared_ptr" || className(T) == "function";
+}
+
 /// Makes \p To from \p Args, as emplace_back and make_shared do. It stays
 /// unknown unless the constructor is plain to see.
 static void emplace(ModelCall &C, const Place &To,
@@ -50,10 +50,17 @@ static void emplace(ModelCall &C, const Place &To,
     return areAlike(C, Param, Arg->getType()) ||
            (Param->isScalarType() && Arg->getType()->isScalarType());
   };
-  if (Args.size() == 1 && Fits(To.Ty, Args[0]))
-    return C.S.add(isAggregate(To.Ty)
-                       ? C.F.copy(To, C.F.place(Args[0]), C.range())
-                       : C.F.store(To, C.F.value(Args[0])));
+  if (Args.size() == 1 && Fits(To.Ty, Args[0])) {
+    if (!isAggregate(To.Ty))
+      return C.S.add(C.F.store(To, C.F.value(Args[0])));
+    Place From = C.F.hold(C.F.place(Args[0]), C.S);
+    if (Args[0]->isXValue() || copiesAsBytes(C, To.Ty))
+      C.S.add(C.F.copy(To, From, C.range()));
+    if (Args[0]->isXValue() && !To.Ty.isTriviallyCopyableType(C.F.U.Context))
+      C.S.add(C.node(Op::Copy, Type::Void,
+                     {From.Node, allocate(C), C.B.bytes(C.F.U.sizeOf(To.Ty))}));
+    return;
+  }
   SmallVector<const CXXConstructorDecl *, 2> Viable;
   if (const CXXRecordDecl *Class = To.Ty->getAsCXXRecordDecl();
       C.F.U.layoutOf(Class))
@@ -66,8 +73,16 @@ static void emplace(ModelCall &C, const Place &To,
         Viable.push_back(Constructor);
   if (Viable.size() == 1 && hasUsableBody(Viable[0]))
     return C.S.add(C.F.plainCall({C.Whole, Viable[0], nullptr, Args, To.Node}));
-  for (const Expr *Arg : Args)
-    C.S.add(C.F.discard(Arg));
+  SmallVector<NodeId> Passed;
+  for (const Expr *Arg : Args) {
+    C.S.add(C.F.escapeLambda(Arg));
+    Passed.push_back(Arg->isGLValue() &&
+                             allowsWriting(C.F.U.Context.getLValueReferenceType(
+                                 Arg->getType()))
+                         ? C.F.address(Arg)
+                         : C.F.value(Arg));
+  }
+  C.S.add(C.F.unknownCall(Passed));
 }
 
 namespace {
@@ -78,7 +93,7 @@ class Vector {
 public:
   explicit Vector(ModelCall &C)
       : C(C), B(C.B), F(C.F), Self(F.hold(C.self(), C.S)),
-        Element(firstTypeArgument(Self.Ty)) {
+        Element(typeArgument(Self.Ty, 0)) {
     if (!C.Name.starts_with("vector") || !F.U.sizeOf(Element) ||
         Element->isBooleanType())
       Element = {};
@@ -115,8 +130,13 @@ private:
   }
 
   Modelled access(StringRef Method) {
-    if ((Method == "operator[]" || Method == "at") && C.Args.size() == 1)
-      return at(C.arg(0));
+    if ((Method == "operator[]" || Method == "at") && C.Args.size() == 1) {
+      NodeId Index = C.S.save(C.arg(0));
+      if (Method == "at")
+        C.S.add(B.branch(Type::Void, B.binary(Op::Ge, Index, size()),
+                         C.node(Op::Exit, Type::Void)));
+      return at(Index);
+    }
     if (Method == "data" || Method == "front")
       return at(B.bytes(0));
     if (Method == "back")
@@ -136,21 +156,34 @@ private:
   }
 
   NodeId append() {
-    NodeId Index = C.S.save(size());
-    NodeId Added = Element.isNull() ? allocate(C) : C.S.save(at(Index));
+    NodeId Added = allocate(C);
     if (Element.isNull()) {
       C.discardArgs();
     } else {
-      C.S.add(C.node(Op::Copy, Type::Void,
-                     {Added, allocate(C), bytesOf(B.bytes(1))}));
-      emplace(C, {Place::Memory, Added, Element, C.range()}, C.Args);
+      // Making the element may itself append to the vector.
+      Place Made = {Place::Memory, Added, Element, C.range()};
+      emplace(C, Made, C.Args);
+      Added = C.S.save(at(size()));
+      C.S.add(
+          F.copy({Place::Memory, Added, Element, C.range()}, Made, C.range()));
     }
-    C.S.add(F.store(sizeOf(Self.Node), B.binary(Op::Add, Index, B.bytes(1))));
+    C.S.add(F.store(sizeOf(Self.Node), B.binary(Op::Add, size(), B.bytes(1))));
     return Added;
   }
 
+  void set(NodeId Object, NodeId Count, NodeId Source) {
+    if (!Element.isNull()) {
+      NodeId Elements = allocate(C);
+      if (Source != Nothing)
+        C.S.add(
+            C.node(Op::Copy, Type::Void, {Elements, Source, bytesOf(Count)}));
+      C.S.add(F.store(pointerAt(C, Object, 1), Elements));
+    }
+    C.S.add(F.store(sizeOf(Object), Count));
+  }
+
   Modelled refill() {
-    NodeId Count = B.bytes(0), Source = Nothing;
+    NodeId Count = B.bytes(0), Source = Nothing, Emptied = Nothing;
     const Expr *First = C.Args.empty() ? nullptr : C.Args[0];
     const auto *List =
         First ? dyn_cast<CXXStdInitializerListExpr>(unwrap(First)) : nullptr;
@@ -164,9 +197,9 @@ private:
     } else if (First && className(First->getType()).contains("vector")) {
       NodeId Other = C.S.save(F.address(First));
       Count = F.load(sizeOf(Other));
-      // Copying the bytes of elements that own memory would share it.
+      Emptied = First->isXValue() ? Other : Nothing;
       if (!Element.isNull() && areAlike(C, First->getType(), Self.Ty) &&
-          (First->isXValue() || Element.isTriviallyCopyableType(F.U.Context)))
+          (First->isXValue() || copiesAsBytes(C, Element)))
         Source = F.load(pointerAt(C, Other, 1));
     } else if (First && First->getType()->isIntegerType()) {
       Count = C.arg(0);
@@ -175,14 +208,9 @@ private:
     }
     Count = C.S.save(Count);
     C.discardArgs(1);
-    if (!Element.isNull()) {
-      NodeId Elements = allocate(C);
-      if (Source != Nothing)
-        C.S.add(
-            C.node(Op::Copy, Type::Void, {Elements, Source, bytesOf(Count)}));
-      C.S.add(F.store(pointerAt(C, Self.Node, 1), Elements));
-    }
-    C.S.add(F.store(sizeOf(Self.Node), Count));
+    set(Self.Node, Count, Source);
+    if (Emptied != Nothing)
+      set(Emptied, B.bytes(0), Nothing);
     return Self.Node;
   }
 
@@ -219,7 +247,8 @@ Modelled models::smartPointer(ModelCall &C) {
   if (llvm::is_contained<StringRef>(
           {"get", "operator->", "operator*", "operator bool"}, Method))
     return C.F.load(Held);
-  if (!sets(C) && Method != "reset")
+  // A second argument is a deleter, or another address to share an owner with.
+  if ((!sets(C) && Method != "reset") || C.Args.size() > 1)
     return std::nullopt;
   NodeId Pointer = C.B.constant(Type::Ptr, 0);
   if (!C.Args.empty() && !C.typeOfArg(0)->isNullPtrType()) {
@@ -228,21 +257,26 @@ Modelled models::smartPointer(ModelCall &C) {
     if (!IsRaw && className(From) != "unique_ptr" &&
         className(From) != "shared_ptr")
       return std::nullopt;
-    if (!startsWith(C, IsRaw ? From->getPointeeType() : firstTypeArgument(From),
-                    firstTypeArgument(Self.Ty)))
+    if (!startsWith(C, IsRaw ? From->getPointeeType() : typeArgument(From, 0),
+                    typeArgument(Self.Ty, 0)))
       return std::nullopt;
-    // With a second pointer, a shared_ptr shares ownership but not the address.
-    if (C.Args.size() > 1 && !IsRaw)
-      return std::nullopt;
-    Pointer =
-        IsRaw ? C.arg(0) : C.F.load(pointerAt(C, C.F.address(C.Args[0]), 0));
+    if (IsRaw) {
+      Pointer = C.S.save(C.arg(0));
+    } else {
+      Place Other = pointerAt(C, C.S.save(C.F.address(C.Args[0])), 0);
+      NodeId Null = std::exchange(Pointer, C.S.save(C.F.load(Other)));
+      if (C.Args[0]->isXValue())
+        C.S.add(C.F.store(Other, Null));
+    }
   }
+  if (!constructs(C))
+    C.S.add(C.F.releasePointee(Self));
   C.S.add(C.F.store(Held, Pointer));
   return Self.Node;
 }
 
 Modelled models::makeShared(ModelCall &C) {
-  QualType T = firstTypeArgument(C.Whole->getType());
+  QualType T = typeArgument(C.Whole->getType(), 0);
   if (C.Result == Nothing || !C.F.U.sizeOf(T))
     return std::nullopt;
   NodeId Object = allocate(C);
@@ -291,7 +325,7 @@ Modelled models::function(ModelCall &C) {
 
   NodeId Target = C.B.constant(Type::Ptr, 0), Closure = Target;
   if (!C.Args.empty() && !C.typeOfArg(0)->isNullPtrType()) {
-    QualType From = C.typeOfArg(0), Signature = firstTypeArgument(Self.Ty);
+    QualType From = C.typeOfArg(0), Signature = typeArgument(Self.Ty, 0);
     const CXXRecordDecl *Class = From->getAsCXXRecordDecl();
     const CXXMethodDecl *Operator =
         Class && Class->isLambda() && !Class->isGenericLambda()
@@ -305,7 +339,7 @@ Modelled models::function(ModelCall &C) {
                    C, From->isPointerType() ? From->getPointeeType() : From,
                    Signature)) {
       Target = C.arg(0);
-    } else if (Operator && Operator->isInstance() &&
+    } else if (Operator && Operator->isConst() &&
                haveOneSignature(C, Operator->getType(), Signature)) {
       Closure = allocate(C);
       C.S.add(C.F.copy({Place::Memory, Closure, From, C.range()},

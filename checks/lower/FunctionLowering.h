@@ -106,6 +106,10 @@ public:
   NodeId plainCall(const CallSite &Site);
   /// If \p Arg is a lambda, forgets what a call that we cannot see may change.
   NodeId escapeLambda(const clang::Expr *Arg);
+  /// A call of a host function that cannot be told.
+  NodeId unknownCall(llvm::ArrayRef<NodeId> Args);
+  /// What may run when the smart pointer \p Owner lets go of its object.
+  NodeId releasePointee(const Place &Owner);
 
   UnitLowering &U;
   Builder B;
@@ -129,6 +133,12 @@ private:
     bool IsBehind = false;
     /// Ends a trip of the loop that backward jumps make.
     std::optional<uint32_t> Again;
+  };
+
+  struct Cleanup {
+    NodeId Call;
+    /// Labels are numbered from the outside in.
+    uint32_t InnermostLabel;
   };
 
   // Statements.cpp
@@ -201,6 +211,11 @@ private:
   /// Passes this function's own parameters on to \p Callee.
   NodeId forwardTo(const clang::FunctionDecl *Callee, NodeId Object);
 
+  // Destructors.cpp
+  void scheduleDestructor(const clang::VarDecl *VD, const Place &P);
+  /// Ends the variables on the way, and jumps.
+  NodeId leaveTo(uint32_t Label, LocId Loc);
+
   // VirtualCalls.cpp
   NodeId setVirtualTable(const clang::CXXRecordDecl *Class);
   NodeId virtualCall(const CallSite &Site);
@@ -237,6 +252,8 @@ private:
   llvm::DenseMap<const clang::LabelDecl *, GotoTarget> GotoTargets;
   /// Inputs that stand for queries on broken types, by their text.
   llvm::StringMap<NodeId> Queries;
+  /// For the variables in scope, in the order of declaration.
+  llvm::SmallVector<Cleanup> Cleanups;
   /// Runs before the body.
   Steps Prologue;
   llvm::SmallVector<NodeId> Parameters;

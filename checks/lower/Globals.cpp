@@ -157,7 +157,12 @@ uint32_t UnitLowering::global(const VarDecl *VD) {
   G.Loc = Sources.locate(VD->getLocation());
   G.IsExported = !IsDynamic && VD->isExternallyVisible();
   G.IsDefined = Definition;
-  G.IsFunctionStatic = VD->isLocalVarDecl();
+  if (const auto *Owner =
+          dyn_cast_or_null<FunctionDecl>(VD->getParentFunctionOrMethod())) {
+    G.IsSingleton =
+        G.Where == ir::Space::Host && allowsWriting(Owner->getReturnType());
+    G.IsFunctionStatic = !G.IsSingleton;
+  }
   const auto *Constant = VD->getAttr<CUDAConstantAttr>();
   G.InConstantMemory = Constant && !Constant->isImplicit();
   G.SizeBytes = IsDynamic ? 0 : sizeOf(VD->getType());
@@ -207,7 +212,8 @@ uint32_t UnitLowering::onceFlag(const VarDecl *VD) {
          .Loc = Guarded.Loc,
          .IsExported = Guarded.IsExported,
          .IsDefined = true,
-         .IsFunctionStatic = true,
+         .IsFunctionStatic = Guarded.IsFunctionStatic,
+         .IsSingleton = Guarded.IsSingleton,
          .SizeBytes = 1,
          .ElementType = spell(Context.BoolTy),
          .HasInitial = true});

@@ -1,6 +1,7 @@
 #include "checks/lower/Lower.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/Roots.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -58,8 +59,8 @@ static void addInitializer(UnitLowering &U,
       Context.getFunctionType(Context.VoidTy, {}, {}), nullptr, SC_Static);
   Function->setImplicit();
   Function->setBody(CompoundStmt::Create(Context, Body, {}, At, At));
-  uint32_t Index = U.function(Function);
-  U.Unit.Functions[Index].IsInitializer = true;
+  Function->addAttr(ConstructorAttr::CreateImplicit(Context, nullptr));
+  U.function(Function);
 }
 
 void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,

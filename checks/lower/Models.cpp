@@ -84,6 +84,12 @@ const TemplateArgument *templateArgument(QualType T, unsigned I) {
              : nullptr;
 }
 
+QualType typeArgument(QualType T, unsigned I) {
+  const TemplateArgument *Arg = templateArgument(T, I);
+  return Arg && Arg->getKind() == TemplateArgument::Type ? Arg->getAsType()
+                                                         : QualType();
+}
+
 std::optional<int64_t> integerArgument(QualType T, unsigned I) {
   const TemplateArgument *Arg = templateArgument(T, I);
   if (!Arg || Arg->getKind() != TemplateArgument::Integral)

@@ -81,6 +81,7 @@ bool entersLibraryBody(const clang::FunctionDecl *Callee, StringRef Name,
 
 /// Argument \p I of the class template that \p T instantiates, or null.
 const clang::TemplateArgument *templateArgument(clang::QualType T, unsigned I);
+clang::QualType typeArgument(clang::QualType T, unsigned I);
 std::optional<int64_t> integerArgument(clang::QualType T, unsigned I);
 
 /// Whether \p T is one of the classes of cooperative groups.

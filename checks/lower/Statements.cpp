@@ -225,9 +225,9 @@ NodeId FunctionLowering::statement(const Stmt *S) {
     return All.finish();
   }
   case Stmt::BreakStmtClass:
-    return B.jump(BreakLabel, loc(S));
+    return leaveTo(BreakLabel, loc(S));
   case Stmt::ContinueStmtClass:
-    return B.jump(ContinueLabel, loc(S));
+    return leaveTo(ContinueLabel, loc(S));
   case Stmt::ReturnStmtClass:
     return returnStatement(cast<ReturnStmt>(S));
   case Stmt::LabelStmtClass:
@@ -258,6 +258,7 @@ NodeId FunctionLowering::compound(const CompoundStmt *Block, bool YieldsLast) {
   SmallVector<NodeId, 16> List;
   SmallVector<std::pair<const LabelStmt *, size_t>> Labels;
   NodeId Value = Nothing;
+  size_t OuterCleanups = Cleanups.size();
   SourceLocation Previous = Block->getLBracLoc();
   for (const Stmt *S : Block->body()) {
     if (MayHaveGaps) {
@@ -292,6 +293,8 @@ NodeId FunctionLowering::compound(const CompoundStmt *Block, bool YieldsLast) {
                         {.Loc = U.Sources.locate(Label->getIdentLoc())}),
                  B.label(Done)});
   }
+  while (Cleanups.size() > OuterCleanups)
+    List.push_back(Cleanups.pop_back_val().Call);
   return B.sequence(List, Value);
 }
 
@@ -388,7 +391,7 @@ NodeId FunctionLowering::returnStatement(const ReturnStmt *Return) {
       Result = B.set(ResultRegister,
                      T->isReferenceType() ? address(E) : value(E, U.typeOf(T)));
   }
-  return B.sequence({Result, B.jump(ReturnLabel, loc(Return))});
+  return B.sequence({Result, leaveTo(ReturnLabel, loc(Return))});
 }
 
 Place FunctionLowering::allocate(const VarDecl *VD) {
@@ -442,6 +445,7 @@ NodeId FunctionLowering::declare(const VarDecl *VD, SourceRange Statement) {
     S.add(initialize(P, VD->getInit()));
   else if (MayHaveGaps && !U.errorIn(Statement).empty())
     S.add(brokenDeclaration(VD, Statement));
+  scheduleDestructor(VD, P);
   if (const auto *Decomposition = dyn_cast<DecompositionDecl>(VD))
     for (const BindingDecl *Binding : Decomposition->flat_bindings())
       if (const VarDecl *Holder = Binding->getHoldingVar())

@@ -248,6 +248,7 @@ ir::Function UnitLowering::declare(const FunctionDecl *FD) {
   F.InLibrary = callee(FD).InLibrary;
   F.IsKernel = FD->hasAttr<CUDAGlobalAttr>();
   F.IsMain = FD->isMain();
+  F.IsInitializer = FD->hasAttr<ConstructorAttr>() && hasUsableBody(FD);
   F.IsExported = !FD->isInvalidDecl() && FD->isExternallyVisible();
   F.Symbol = symbol(FD);
   F.Name = Sources.intern(F.InLibrary && !F.IsKernel ? callee(FD).Name

@@ -1,8 +1,8 @@
 // Lowers the host's virtual calls.
 //
 // A constructor stores the address of its class's table in the first word of
-// the object. Only that word is followed, so a call through a second base class
-// has an unknown callee.
+// the object. Only that word is followed, so a call through a second or a
+// virtual base has an unknown callee.
 
 #include "checks/lower/FunctionLowering.h"
 #include "clang/AST/RecordLayout.h"
@@ -44,8 +44,10 @@ NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (const CXXRecordDecl *Other = Base.getType()->getAsCXXRecordDecl();
         U.layoutOf(Other) && Other->isDynamicClass() &&
-        Other != Layout->getPrimaryBase())
+        (Base.isVirtual() || Other != Layout->getPrimaryBase()))
       S.add(forget(base(This, Base.getType()).Node, sizeof(uint64_t), {}));
+  if (Class->getNumVBases())
+    return S.finish(forget(This.Node, sizeof(uint64_t), {}));
   S.add(store({Place::Memory, This.Node, U.Context.VoidPtrTy},
               B.node(Op::Global, Type::Ptr, {},
                      {.Imm = U.functionTable(Class, Methods)})));

@@ -47,7 +47,8 @@ struct Scenario {
   /// The size depends on an input that the kernel never sees, so the caller can
   /// always make it large enough.
   bool HasFreeSize = false;
-  /// The program computes that input, in a way that was not followed.
+  /// The program computes the size or the block, in a way that was not
+  /// followed.
   bool HasLostSize = false;
   /// An argument was given a value, though the program computes one.
   bool HasLostArgument = false;

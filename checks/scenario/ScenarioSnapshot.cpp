@@ -81,13 +81,18 @@ void ScenarioMaker::noteFreedom(Scenario &Made) {
       llvm::any_of(Extents, [&](Term Input) {
         return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
       });
-  std::set<Term> SizeOnly = flowOf(Launch.Bytes).Inputs;
+  std::set<Term> InSize = flowOf(Launch.Bytes).Inputs, SizeOnly = InSize;
   for (Term T : Everything)
     if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
       for (Term Input : Search.inputsOf(T))
         SizeOnly.erase(Input);
   auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
-  Made.HasLostSize = llvm::any_of(SizeOnly, IsLost);
+  // A fixed size may be just right for a block that was lost.
+  Made.HasLostSize = llvm::any_of(SizeOnly, IsLost) ||
+                     (Made.Call.DynamicBytes.value_or(0) &&
+                      llvm::any_of(Extents, [&](Term Input) {
+                        return IsLost(Input) && !InSize.contains(Input);
+                      }));
   Made.HasFreeSize =
       Made.HasLostSize || llvm::any_of(SizeOnly, [&](Term Input) {
         int64_t Before = Values[Input];

@@ -3,7 +3,14 @@
 #include <cstdlib>
 #include <functional>
 #include <vector>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 __global__ void reverseRow(const int* in, int* out, int n) {
   extern __shared__ int row[];
   for (int i = threadIdx.x; i < n; i += blockDim.x) row[i] = in[i];
@@ -11,13 +18,16 @@ __global__ void reverseRow(const int* in, int* out, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = row[n - 1 - i];
 }
 struct Job {
-  int n = 20000; size_t bytes = 0;
+  int n = 20000;
+  size_t bytes = 0;
   void size(size_t width) { bytes = n * width; }
   void raise() { CK(cudaFuncSetAttribute(reverseRow, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)); }
 };
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   Job job;
   std::vector<std::function<void()>> hooks{std::bind(&Job::size, &job, sizeof(int)), std::bind(&Job::raise, &job)};
   for (auto& h : hooks) h();

@@ -3,14 +3,21 @@
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 constexpr int kMaxThreads = 256;
 __global__ void argPick(const int* in, int* out) {
   extern __shared__ int pool[];
-  int* value = pool;  // expect: cuda-smem-overlap
-  int* index = pool + kMaxThreads;  // expect: cuda-smem-overlap
+  int* value = pool;                     // expect: cuda-smem-overlap
+  int* index = pool + kMaxThreads;       // expect: cuda-smem-overlap
   value[threadIdx.x] = in[threadIdx.x];  // expect: cuda-smem-overlap
-  index[threadIdx.x] = threadIdx.x;  // expect: cuda-smem-overlap
+  index[threadIdx.x] = threadIdx.x;      // expect: cuda-smem-overlap
   __syncthreads();
   const int o = blockDim.x - 1 - threadIdx.x;
   out[threadIdx.x] = value[o] > 0 ? index[o] : -1;  // expect: cuda-smem-overlap
@@ -22,7 +29,9 @@ static int threadsFor(int n) {
 }
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   const int t = threadsFor(400);
   argPick<<<1, t, (kMaxThreads + t) * sizeof(int)>>>(in, out);
   CK(cudaGetLastError());

@@ -3,7 +3,14 @@
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 constexpr int kMaxThreads = 256;
 __global__ void argPick(const int* in, int* out) {
   extern __shared__ int pool[];
@@ -22,7 +29,9 @@ static int threadsFor(int n) {
 }
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   const int t = threadsFor(400);
   argPick<<<1, t, (kMaxThreads + t) * sizeof(int)>>>(in, out);
   CK(cudaGetLastError());

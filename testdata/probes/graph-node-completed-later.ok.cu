@@ -1,7 +1,14 @@
 // A node is added as a placeholder and completed before instantiation.
 #include <cstdio>
 #include <cstdlib>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 __global__ void blockSum(const int* in, int* out) {
   extern __shared__ int part[];
   part[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -13,10 +20,14 @@ __global__ void blockSum(const int* in, int* out) {
 }
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   void* args[] = {&in, &out};
   cudaKernelNodeParams p{(void*)blockSum, dim3(1), dim3(256), 0, args, nullptr};
-  cudaGraph_t g; cudaGraphNode_t node; cudaGraphExec_t exec;
+  cudaGraph_t g;
+  cudaGraphNode_t node;
+  cudaGraphExec_t exec;
   CK(cudaGraphCreate(&g, 0));
   CK(cudaGraphAddKernelNode(&node, g, nullptr, 0, &p));
   p.sharedMemBytes = 256 * sizeof(int);

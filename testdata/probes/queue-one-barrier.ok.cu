@@ -10,10 +10,13 @@ __global__ void k(const int* in, int* out) {
 }
 
 int main() {
-  int* iin; cudaMalloc(&iin, 65536 * sizeof(int));
-  static int hiin[65536]; for (int i = 0; i < 65536; ++i) hiin[i] = i * 37 % 101;
+  int* iin;
+  cudaMalloc(&iin, 65536 * sizeof(int));
+  static int hiin[65536];
+  for (int i = 0; i < 65536; ++i) hiin[i] = i * 37 % 101;
   cudaMemcpy(iin, hiin, sizeof hiin, cudaMemcpyHostToDevice);
-  int* iout; cudaMalloc(&iout, 65536 * sizeof(int));
+  int* iout;
+  cudaMalloc(&iout, 65536 * sizeof(int));
   k<<<1, 256>>>(iin, iout);
   return cudaDeviceSynchronize() != cudaSuccess;
 }

@@ -1,7 +1,14 @@
 // A first kernel computes the length that sizes the second.
 #include <cstdio>
 #include <cstdlib>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 __global__ void measure(int* length) { *length = 3000; }
 __global__ void flip(const int* in, int* out, const int* length) {
   extern __shared__ int row[];
@@ -12,7 +19,9 @@ __global__ void flip(const int* in, int* out, const int* length) {
 }
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   int* length;
   CK(cudaMallocManaged(&length, sizeof(int)));
   *length = 0;

@@ -13,10 +13,13 @@ __global__ void split(const int* in, int* out) {
 }
 
 int main() {
-  int* iin; cudaMalloc(&iin, 65536 * sizeof(int));
-  static int hiin[65536]; for (int i = 0; i < 65536; ++i) hiin[i] = i * 37 % 101;
+  int* iin;
+  cudaMalloc(&iin, 65536 * sizeof(int));
+  static int hiin[65536];
+  for (int i = 0; i < 65536; ++i) hiin[i] = i * 37 % 101;
   cudaMemcpy(iin, hiin, sizeof hiin, cudaMemcpyHostToDevice);
-  int* iout; cudaMalloc(&iout, 65536 * sizeof(int));
+  int* iout;
+  cudaMalloc(&iout, 65536 * sizeof(int));
   split<<<1, 128>>>(iin, iout);
   return cudaDeviceSynchronize() != cudaSuccess;
 }

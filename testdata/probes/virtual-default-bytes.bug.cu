@@ -3,7 +3,14 @@
 #include <cstdlib>
 #include <memory>
 #include <vector>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 __global__ void blockSum(const int* in, int* out) {
   extern __shared__ int part[];
   part[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -21,11 +28,15 @@ struct Stage {
 };
 struct SumStage : Stage {
   size_t sharedBytes(int threads) { return threads * sizeof(int); }
-  void launch(const int* in, int* out, int threads, size_t bytes) override { blockSum<<<2, threads, bytes>>>(in, out); }  // expect: cuda-smem-missing-size
+  void launch(const int* in, int* out, int threads, size_t bytes) override {
+    blockSum<<<2, threads, bytes>>>(in, out);
+  }  // expect: cuda-smem-missing-size
 };
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   std::vector<std::unique_ptr<Stage>> stages;
   stages.push_back(std::make_unique<SumStage>());
   for (auto& s : stages) s->run(in, out);

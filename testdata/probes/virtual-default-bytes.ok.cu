@@ -3,7 +3,14 @@
 #include <cstdlib>
 #include <memory>
 #include <vector>
-#define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { std::puts(cudaGetErrorString(e_)); std::exit(1); } } while (0)
+#define CK(call)                         \
+  do {                                   \
+    cudaError_t e_ = (call);             \
+    if (e_ != cudaSuccess) {             \
+      std::puts(cudaGetErrorString(e_)); \
+      std::exit(1);                      \
+    }                                    \
+  } while (0)
 __global__ void blockSum(const int* in, int* out) {
   extern __shared__ int part[];
   part[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -25,7 +32,9 @@ struct SumStage : Stage {
 };
 int main() {
   int *in, *out;
-  CK(cudaMalloc(&in, 1 << 22)); CK(cudaMalloc(&out, 1 << 22)); CK(cudaMemset(in, 1, 1 << 22));
+  CK(cudaMalloc(&in, 1 << 22));
+  CK(cudaMalloc(&out, 1 << 22));
+  CK(cudaMemset(in, 1, 1 << 22));
   std::vector<std::unique_ptr<Stage>> stages;
   stages.push_back(std::make_unique<SumStage>());
   for (auto& s : stages) s->run(in, out);

@@ -1,0 +1,30 @@
+// A guard restores a setting at the end of its scope.
+#include <cstdio>
+#include <cstdlib>
+__global__ void flip(float* d) {
+  extern __shared__ float s[];
+  s[threadIdx.x] = d[threadIdx.x];
+  __syncthreads();
+  d[threadIdx.x] = s[blockDim.x - 1 - threadIdx.x];
+}
+static void go(int threads, size_t bytes) {
+  float* d;
+  cudaMalloc(&d, 1024 * sizeof(float));
+  cudaMemset(d, 0, 1024 * sizeof(float));
+  flip<<<1, threads, bytes>>>(d);
+  cudaDeviceSynchronize();
+  cudaFree(d);
+}
+static int gThreads = 64;
+struct Override {
+  int old;
+  Override(int n) : old(gThreads) { gThreads = n; }
+  ~Override() { gThreads = old; }
+};
+int main() {
+  {
+    Override o(512);
+    go(gThreads, 2048);
+  }
+  go(gThreads, 256);
+}
