@@ -3,6 +3,7 @@
 #include "checks/analysis/Analysis.h"
 #include "checks/analysis/LaunchAnalysis.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include <atomic>
@@ -192,7 +193,13 @@ private:
           &Definitions.try_emplace(Definition, Linked, Options).first->second,
           &Own);
     std::vector<Results> Parts(Tasks.size());
-    inParallel(Tasks.size(), [&](size_t I) {
+    // The longest start first, so that no thread is left alone at the end.
+    auto Order = llvm::to_vector(llvm::seq(Tasks.size()));
+    llvm::stable_sort(Order, [&](size_t A, size_t B) {
+      return Tasks[A].second->size() > Tasks[B].second->size();
+    });
+    inParallel(Tasks.size(), [&](size_t Position) {
+      size_t I = Order[Position];
       Run(*Tasks[I].first, *Tasks[I].second);
       Parts[I] = Tasks[I].first->take();
     });
