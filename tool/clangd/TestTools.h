@@ -23,12 +23,9 @@ inline ProcessResult runTidy(const TestProject &Project,
                              llvm::ArrayRef<llvm::StringRef> Arguments) {
   EXPECT_THAT(Commands, exits(0, testing::_, ""));
   Project.write("tidy/compile_commands.json", Commands.Output);
-  std::vector<llvm::StringRef> Words = {"env",
-                                        "LD_PRELOAD=" SMEMLINT_TIDY_PRELOAD,
-                                        SMEMLINT_REAL_TIDY,
-                                        "--load",
-                                        SMEMLINT_TIDY_MODULE,
-                                        "-p=tidy"};
+  std::vector<llvm::StringRef> Words = {
+      "env",    SMEMLINT_TIDY_PRELOAD, SMEMLINT_REAL_TIDY,
+      "--load", SMEMLINT_TIDY_MODULE,  "-p=tidy"};
   llvm::append_range(Words, Arguments);
   return Project.run(Words);
 }

@@ -19,7 +19,7 @@ if(SMEMLINT_TESTS)
   add_dependencies(smemlint_clang_tools_testing smemlint-tidy smemlint-clangd)
   target_link_libraries(smemlint_clang_tools_testing INTERFACE smemlint_lsp_testing)
   target_compile_definitions(smemlint_clang_tools_testing INTERFACE
-    SMEMLINT_TIDY_PRELOAD="${preload}"
+    SMEMLINT_TIDY_PRELOAD="LD_PRELOAD=${preload}"
     SMEMLINT_TIDY_MODULE="$<TARGET_FILE:smemlint-tidy>"
     SMEMLINT_CLANGD_PROGRAM="$<TARGET_FILE:smemlint-clangd>"
     SMEMLINT_REAL_TIDY="clang-tidy-${LLVM_VERSION_MAJOR}"
