@@ -271,9 +271,10 @@ void LaunchAnalysis::analyzeLaunches(std::vector<FoundLaunch> Launches,
     if (!Left && DefinitionWork > ThriftyDefinitionWork)
       continue;
     if (DefinitionWork <= MaxDefinitionWork * Units.size()) {
-      Left = analyzeLaunch(isolate(*Host, *Launch), IsLastChance) || !Left
-                 ? 0
-                 : Left - 1;
+      if (analyzeLaunch(isolate(*Host, *Launch), IsLastChance))
+        Left = 0;
+      else if (Left)
+        --Left;
       continue;
     }
     KernelOutcome &Outcome = Out.Kernels[Launch->Kernel->Original];

@@ -147,14 +147,12 @@ void Executor::meet(const Meeting &At, bool IsKnown) {
     // The other side is in another arm, which runs before or after this one.
     Races.HasRoles = Shared.DistrustsUnwritten = true;
     Shared.clobberAll();
-    // The replay does not tell a warp's threads apart.
-    Races.Order.syncGroup(Shared.Log.now(), At.Lanes.wholeWarps());
   } else if (At.Lanes == AllLanes) {
-    Shared.endEpoch();
-  } else {
-    // An elected thread stands for its warp.
-    Races.Order.syncGroup(Shared.Log.now(), At.Lanes.wholeWarps());
+    return Shared.endEpoch();
   }
+  // An elected thread stands for its warp, and the replay does not tell a
+  // warp's threads apart.
+  Races.Order.syncGroup(Shared.Log.now(), At.Lanes.wholeWarps());
 }
 
 void Executor::evalArrival(const Node &N) {

@@ -74,6 +74,8 @@ private:
 
   // ExplorerCalls.cpp
   void initializeVariables(const LinkedFunction &Initializer);
+  /// Null unless the program fixes \p Pointer, at a function.
+  const LinkedFunction *functionAt(Term Pointer) const;
   Term evalCall(const ir::Node &N);
   Term callKnown(const LinkedFunction &Callee, llvm::ArrayRef<Term> Arguments,
                  const ir::Node &N);

@@ -33,6 +33,10 @@ void Explorer::initializeVariables(const LinkedFunction &Initializer) {
       Now.Objects.release(Id, Id + 1);
 }
 
+const LinkedFunction *Explorer::functionAt(Term Pointer) const {
+  return Linked.function(objectAt(Terms.valueOf(Pointer).value_or(0)));
+}
+
 Term Explorer::evalCall(const Node &N) {
   llvm::SmallVector<Term, 4> Values = evalOperands(N);
   if (!Now.IsLive)
@@ -75,9 +79,8 @@ Term Explorer::callKnown(const LinkedFunction &Callee,
        Steps > (Callee.name().contains('<') ? DeferTemplateAfterSteps
                                             : DeferAfterSteps))) {
     // A wrapper that is handed its kernel means nothing without its caller.
-    bool IsWrapper = llvm::any_of(Arguments, [&](Term Argument) {
-      return Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));
-    });
+    bool IsWrapper = llvm::any_of(
+        Arguments, [&](Term Argument) { return functionAt(Argument); });
     if (!IsWrapper) {
       if (!Spent)
         Deferred.insert(&Callee);
@@ -139,8 +142,7 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
     if (!Argument || Terms[Argument].Ty != Type::Ptr)
       continue;
     // A callback is called in ways unknown.
-    const LinkedFunction *Callback =
-        Linked.function(objectAt(Terms.valueOf(Argument).value_or(0)));
+    const LinkedFunction *Callback = functionAt(Argument);
     if (Callback && Callback->ReachesLaunch && !Callback->IR->IsKernel)
       Deferred.insert(Callback);
     if (!Callee || !Callee->IR->IsPure)

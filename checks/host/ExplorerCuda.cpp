@@ -141,8 +141,7 @@ Term Explorer::allowedBytes(const LinkedFunction &Kernel) {
 /// A size that is too large is refused. But a program that goes on to launch it
 /// is at fault all the same, so the refusal only casts doubt on a guard.
 Term Explorer::evalRefuses(const Node &N) {
-  const LinkedFunction *Kernel =
-      Linked.function(objectAt(Terms.valueOf(value(N, 0)).value_or(0)));
+  const LinkedFunction *Kernel = functionAt(value(N, 0));
   Term Bytes = value(N, 1);
   Term TooLarge = Kernel && Now.IsLive
                       ? Terms.binary(Op::Gt, Bytes, allowedBytes(*Kernel))
@@ -328,9 +327,7 @@ void Explorer::finishLaunches(bool IsOutermost) {
 
 Term Explorer::evalProperty(const Node &N) {
   if (N.Kind != Op::Property) {
-    std::optional<int64_t> Address = Terms.valueOf(value(N, 0));
-    const LinkedFunction *Kernel =
-        Linked.function(objectAt(Address.value_or(0)));
+    const LinkedFunction *Kernel = functionAt(value(N, 0));
     if (!Kernel || !Now.IsLive)
       return unset(N.Ty);
     return N.Kind == Op::AllowedBytes

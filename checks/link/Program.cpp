@@ -220,20 +220,23 @@ void Program::keepBlindOptIns() {
 }
 
 void Program::propagate(bool LinkedFunction::*Fact) {
-  std::vector<LinkedFunction *> Work, None;
+  std::vector<LinkedFunction *> Work;
   for (LinkedFunction &Fn : Functions)
     if (Fn.*Fact)
       Work.push_back(&Fn);
+  auto Mark = [&](llvm::ArrayRef<LinkedFunction *> Users) {
+    for (LinkedFunction *User : Users)
+      if (!std::exchange(User->*Fact, true))
+        Work.push_back(User);
+  };
   while (!Work.empty()) {
     LinkedFunction *Fn = Work.back();
     Work.pop_back();
     if (Fn->IR->IsKernel)
       continue;
-    for (LinkedFunction *Caller : llvm::concat<LinkedFunction *>(
-             Fn->Callers,
-             Fact == &LinkedFunction::ReachesLaunch ? Fn->TableUsers : None))
-      if (!std::exchange(Caller->*Fact, true))
-        Work.push_back(Caller);
+    Mark(Fn->Callers);
+    if (Fact == &LinkedFunction::ReachesLaunch)
+      Mark(Fn->TableUsers);
   }
 }
 

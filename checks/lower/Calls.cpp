@@ -235,13 +235,22 @@ NodeId FunctionLowering::indirectCall(const CallExpr *E, NodeId Result) {
                        Result},
                       "a call through a pointer to a member");
   }
-  SmallVector<NodeId> Operands{value(Callee)};
-  if (Result != Nothing)
-    Operands.push_back(Result);
-  for (auto [Arg, Param] : llvm::zip(E->arguments(), Prototype->param_types()))
+  return callThrough(
+      value(Callee), Prototype,
+      {E, nullptr, nullptr, {E->getArgs(), E->getNumArgs()}, Result});
+}
+
+NodeId FunctionLowering::callThrough(NodeId Pointer,
+                                     const FunctionProtoType *Prototype,
+                                     const CallSite &Site, NodeId Object) {
+  SmallVector<NodeId> Operands{Pointer};
+  for (NodeId Leading : {Site.Result, Object})
+    if (Leading != Nothing)
+      Operands.push_back(Leading);
+  for (auto [Arg, Param] : llvm::zip(Site.Args, Prototype->param_types()))
     Operands.push_back(argument(Arg, Param));
   return B.node(Op::Call, U.resultType(Prototype->getReturnType()), Operands,
-                {.Loc = loc(E)});
+                {.Loc = loc(Site.Whole)});
 }
 
 /// Whether \p Callee gives back its argument: std::move and the like.

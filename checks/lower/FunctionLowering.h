@@ -204,6 +204,8 @@ private:
   Place call(const clang::CallExpr *E, NodeId Result = Nothing);
   Place call(const CallSite &Site);
   NodeId indirectCall(const clang::CallExpr *E, NodeId Result);
+  NodeId callThrough(NodeId Pointer, const clang::FunctionProtoType *Prototype,
+                     const CallSite &Site, NodeId Object = Nothing);
   NodeId unseenCall(const CallSite &Site, const llvm::Twine &Reason);
   NodeId launch(const clang::CUDAKernelCallExpr *E);
   NodeId functionAddress(const clang::FunctionDecl *Callee,

@@ -58,16 +58,11 @@ NodeId FunctionLowering::virtualCall(const CallSite &Site) {
   Steps S(B);
   NodeId Object = S.save(object(Site.Object));
   NodeId Table = load({Place::Memory, Object, U.Context.VoidPtrTy});
-  SmallVector<NodeId> Operands{load(
-      {Place::Memory, B.offset(Table, slotOf(cast<CXXMethodDecl>(Site.Callee))),
-       U.Context.VoidPtrTy})};
-  if (Site.Result != Nothing)
-    Operands.push_back(Site.Result);
-  Operands.push_back(Object);
-  for (auto [Arg, Param] : llvm::zip(Site.Args, Site.Callee->parameters()))
-    Operands.push_back(argument(Arg, Param->getType()));
-  return S.finish(B.node(Op::Call, U.resultType(Site.Callee->getReturnType()),
-                         Operands, {.Loc = loc(Site.Whole)}));
+  const auto *Method = cast<CXXMethodDecl>(Site.Callee);
+  NodeId Target = load(
+      {Place::Memory, B.offset(Table, slotOf(Method)), U.Context.VoidPtrTy});
+  return S.finish(callThrough(
+      Target, Method->getType()->castAs<FunctionProtoType>(), Site, Object));
 }
 
 } // namespace smemlint::lowering
