@@ -121,6 +121,11 @@ public:
       Value.reset();
       if (getNumber())
         get(Value.emplace());
+    } else if constexpr (requires { typename T::mapped_type; }) {
+      std::vector<std::pair<typename T::key_type, typename T::mapped_type>>
+          Entries;
+      get(Entries);
+      Value = {Entries.begin(), Entries.end()};
     } else if constexpr (requires { Value.begin(); }) {
       Value.resize(getCount());
       for (auto &Element : Value)

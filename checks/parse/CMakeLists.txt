@@ -19,7 +19,8 @@ smemlint_library(toolkit SOURCES Toolkit.cpp)
 smemlint_library(frontend
   SOURCES ArchTests.cpp BuiltinHeaders.cpp Compilation.cpp Dialect.cpp
           DroppedKernels.cpp Frontend.cpp Layers.cpp LibraryBodies.cpp
-          PrecompiledStore.cpp ProblemCollector.cpp Repairs.cpp SourceSurvey.cpp
+          PaddedText.cpp PrecompiledStore.cpp ProblemCollector.cpp Repairs.cpp
+          SourceSurvey.cpp
   LINK smemlint_toolkit smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(smemlint_frontend PRIVATE

@@ -1,5 +1,6 @@
 #include "checks/parse/Compilation.h"
 #include "checks/parse/LibraryBodies.h"
+#include "checks/parse/PaddedText.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -113,6 +114,27 @@ private:
   MacroInfo *Definition = nullptr;
 };
 
+class PauseHandler : public PragmaHandler {
+public:
+  explicit PauseHandler(std::function<void()> Wait)
+      : PragmaHandler(PausePragma), Wait(std::move(Wait)) {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Pragma,
+                    Token &) override {
+    PP.DiscardUntilEndOfDirective();
+    Wait();
+    // Clang may have counted the lines of the old text.
+    const SourceManager &Sources = PP.getSourceManager();
+    Sources.getSLocEntry(Sources.getFileID(Sources.getFileLoc(Pragma.Loc)))
+        .getFile()
+        .getContentCache()
+        .SourceLineCache = {};
+  }
+
+private:
+  std::function<void()> Wait;
+};
+
 class Action : public ASTFrontendAction {
 public:
   /// With \p Output, precompiles into it.
@@ -130,6 +152,8 @@ public:
     if (Output)
       return std::make_unique<HeaderWriter>(Compiler, Output);
     Preprocessor &PP = Compiler.getPreprocessor();
+    if (Job.AtPause)
+      PP.AddPragmaHandler(new PauseHandler([this] { Job.AtPause(Log); }));
     // Libraries that see __NVCC__ use built-ins that Clang does not have.
     PP.addPPCallbacks(std::make_unique<ConfinedMacro>(
         PP, "__NVCC__", /*IsForLibraries=*/false));

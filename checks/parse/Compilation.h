@@ -18,6 +18,8 @@ struct Compilation {
   Repairs Applied;
   /// The project's files do not see __CUDA_ARCH__, and device code has no body.
   bool IsHostPass = false;
+  /// Called at PausePragma. It may change the text that follows.
+  std::function<void(const ParseLog &)> AtPause;
 };
 
 /// Fails if the header has an error.

@@ -2,6 +2,7 @@
 #include "checks/parse/BuiltinHeaders.h"
 #include "checks/parse/Compilation.h"
 #include "checks/parse/Layers.h"
+#include "checks/parse/PaddedText.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,12 +18,17 @@ constexpr unsigned MaxAttempts = 3;
 /// so the state of the store cannot change what it means.
 class Frontend {
 public:
-  explicit Frontend(const ParseRequest &Request) : Request(Request) {
+  Frontend(const ParseRequest &Request, const Pause *Stop)
+      : Request(Request), Stop(Stop) {
     addBuiltinHeaders(*Memory);
     LibraryFiles->pushOverlay(Memory);
     auto Unsaved = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
     for (const auto &[Path, Text] : Request.Overlay)
-      Unsaved->addFile(Path, 0, MemoryBuffer::getMemBuffer(Text));
+      Unsaved->addFile(
+          Path, 0,
+          MemoryBuffer::getMemBuffer(Stop && Path == Stop->File
+                                         ? Edited.emplace(Text).buffer()
+                                         : StringRef(Text)));
     Files->pushOverlay(Unsaved);
     // The folder may be gone, which matters only to a relative -include.
     std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
@@ -34,6 +40,8 @@ public:
     Compilation Job{Request.Path, Flags.ProjectFlags, Files};
     append_range(Job.Flags, Flags.LibraryFlags);
     Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
+    if (Stop)
+      Job.AtPause = std::bind_front(&Frontend::pause, this);
     for (unsigned Attempt = 1;; ++Attempt) {
       Job.Precompiled = pathOfLayer(
           Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
@@ -51,6 +59,7 @@ public:
             HasHostPass = needsHostPass(Context, Log.Tests);
             deliver(Context, Log, HasHostPass ? Pass::Device : Pass::Only, Use);
           });
+      Job.AtPause = nullptr;
       if (Failure)
         return Failure;
       if (IsCutOff)
@@ -62,27 +71,57 @@ public:
   }
 
 private:
-  Error prepare() {
-    Language Kind = namedLanguage(Request);
-    if (Error Failure = chooseDialect(Request, Kind).moveInto(Flags))
-      return Failure;
+  /// What the text of the project's files calls for.
+  struct Needs {
+    Language Kind;
+    std::vector<StringRef> LibraryLayers;
+
+    bool operator==(const Needs &) const = default;
+  };
+
+  Expected<Needs> survey() const {
     auto Survey = surveySource(*Files, Request.Path, Flags.Folders);
     if (!Survey)
       return Survey.takeError();
-    if (Kind == Language::Cxx && Survey->NeedsCuda) {
+    Language Kind = namedLanguage(Request);
+    if (Kind == Language::Cxx && Survey->NeedsCuda)
       Kind = Language::Cuda;
-      Flags = cantFail(chooseDialect(Request, Kind));
-    }
+    return Needs{Kind, libraryLayers(*Survey, Kind)};
+  }
 
-    if (Kind == Language::Cuda)
+  Error prepare() {
+    Language Named = namedLanguage(Request);
+    if (Error Failure = chooseDialect(Request, Named).moveInto(Flags))
+      return Failure;
+    if (Error Failure = survey().moveInto(Needed))
+      return Failure;
+    if (Needed.Kind != Named)
+      Flags = cantFail(chooseDialect(Request, Needed.Kind));
+
+    if (Needed.Kind == Language::Cuda)
       if (Error Failure = addLayer(NvccLayer, /*IsOptional=*/false))
         return createStringError("cannot parse the CUDA and C++ headers: " +
                                  toString(std::move(Failure)));
     RequiredLayers = Layers.size();
-    for (StringRef Name : libraryLayers(*Survey, Kind))
+    for (StringRef Name : Needed.LibraryLayers)
       if (Error Failure = addLayer(Name, /*IsOptional=*/true))
         return Failure;
     return Error::success();
+  }
+
+  void pause(const ParseLog &Log) {
+    Stop->Wait(dependenciesOf(Log), [&](const std::string &Text) {
+      return Edited->replaceBody(Text) &&
+             expectedToOptional(survey()) == Needed;
+    });
+  }
+
+  std::vector<std::string> dependenciesOf(const ParseLog &Log) const {
+    std::set<std::string> All = Log.Dependencies;
+    All.insert(Request.Path);
+    for (const StoredHeader &Layer : Layers)
+      All.insert(Layer.Inputs.begin(), Layer.Inputs.end());
+    return {All.begin(), All.end()};
   }
 
   /// The header that holds the first \p Count layers.
@@ -125,20 +164,16 @@ private:
 
   void deliver(clang::ASTContext &Context, ParseLog &Log, Pass Which,
                function_ref<void(ParsedFile &)> Use) const {
-    Log.Dependencies.insert(Request.Path);
-    for (const StoredHeader &Layer : Layers)
-      Log.Dependencies.insert(Layer.Inputs.begin(), Layer.Inputs.end());
-    ParsedFile File{Context,
-                    Which,
-                    std::move(Log.Errors),
-                    std::move(Log.Problems),
-                    {Log.Dependencies.begin(), Log.Dependencies.end()}};
+    ParsedFile File{Context, Which, std::move(Log.Errors),
+                    std::move(Log.Problems), dependenciesOf(Log)};
     if (Which != Pass::Host && !File.Errors.empty())
       File.Dropped = droppedKernels(Context, std::move(Log.Kernels));
     Use(File);
   }
 
   const ParseRequest &Request;
+  const Pause *Stop;
+  std::optional<PaddedText> Edited;
   IntrusiveRefCntPtr<vfs::InMemoryFileSystem> Memory =
       makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   /// What is stored must not depend on unsaved text.
@@ -148,6 +183,7 @@ private:
   IntrusiveRefCntPtr<vfs::OverlayFileSystem> Files =
       makeIntrusiveRefCnt<vfs::OverlayFileSystem>(LibraryFiles);
   Dialect Flags;
+  Needs Needed = {};
   std::vector<StoredHeader> Layers;
   size_t RequiredLayers = 0;
 };
@@ -155,8 +191,8 @@ private:
 } // namespace
 
 Error runFrontend(const ParseRequest &Request,
-                  function_ref<void(ParsedFile &)> Use) {
-  return Frontend(Request).run(Use);
+                  function_ref<void(ParsedFile &)> Use, const Pause *Stop) {
+  return Frontend(Request, Stop).run(Use);
 }
 
 } // namespace smemlint

@@ -29,7 +29,8 @@ struct ParsedFile {
 
 /// Calls \p Use once for each pass, unless it fails.
 llvm::Error runFrontend(const ParseRequest &Request,
-                        llvm::function_ref<void(ParsedFile &)> Use);
+                        llvm::function_ref<void(ParsedFile &)> Use,
+                        const Pause *Stop = nullptr);
 
 } // namespace smemlint
 

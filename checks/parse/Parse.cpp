@@ -27,17 +27,19 @@ static void addDropped(const DroppedKernel &Kernel, ir::Unit &Unit) {
       {Intern(At.File), At.Line, At.Column, At.EndLine, At.EndColumn});
 }
 
-llvm::Expected<ParseResult> parse(const ParseRequest &Request) {
+llvm::Expected<ParseResult> parse(const ParseRequest &Request,
+                                  const Pause *Stop) {
   ParseResult Result;
   bool HasDropped = false;
-  if (llvm::Error Failure = runFrontend(Request, [&](ParsedFile &File) {
-        lower(File.Context, File.Errors, File.Which, Result.Unit);
-        for (const DroppedKernel &Kernel : File.Dropped)
-          addDropped(Kernel, Result.Unit);
-        HasDropped |= !File.Dropped.empty();
-        addNew(Result.Problems, std::move(File.Problems));
-        addNew(Result.Dependencies, std::move(File.Dependencies));
-      }))
+  auto Lower = [&](ParsedFile &File) {
+    lower(File.Context, File.Errors, File.Which, Result.Unit);
+    for (const DroppedKernel &Kernel : File.Dropped)
+      addDropped(Kernel, Result.Unit);
+    HasDropped |= !File.Dropped.empty();
+    addNew(Result.Problems, std::move(File.Problems));
+    addNew(Result.Dependencies, std::move(File.Dependencies));
+  };
+  if (llvm::Error Failure = runFrontend(Request, Lower, Stop))
     return Failure;
   if (HasDropped && Result.Unit.Functions.empty()) {
     const ParseProblem &First = Result.Problems.front();

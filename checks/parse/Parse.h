@@ -45,8 +45,22 @@ struct ParseResult {
   std::vector<std::string> Dependencies;
 };
 
+/// Stops a parse after the head of a file (see headOf), so that the caller can
+/// fork and finish it once for each new text of that file.
+struct Pause {
+  /// Fails for a text that the parse so far does not suit.
+  using Replacer = llvm::function_ref<bool(const std::string &Text)>;
+
+  /// It is in the request's Overlay, and has a head.
+  std::string File;
+  /// Gets the dependencies so far, and must replace the text before it returns.
+  /// If the parse never gets here, its result is of no use.
+  std::function<void(llvm::ArrayRef<std::string> Read, Replacer Replace)> Wait;
+};
+
 /// Fails only if nothing of the file can be analysed.
-llvm::Expected<ParseResult> parse(const ParseRequest &Request);
+llvm::Expected<ParseResult> parse(const ParseRequest &Request,
+                                  const Pause *Stop = nullptr);
 
 } // namespace smemlint
 

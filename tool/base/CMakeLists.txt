@@ -1,5 +1,5 @@
 smemlint_library(base
-  SOURCES Failure.cpp Files.cpp InterruptGuard.cpp Json.cpp Paths.cpp
-          Process.cpp SourceFiles.cpp Workers.cpp)
+  SOURCES Failure.cpp FileStamps.cpp Files.cpp InterruptGuard.cpp Json.cpp
+          Paths.cpp Process.cpp SourceFiles.cpp Watchdog.cpp Workers.cpp)
 
 smemlint_test(base SOURCES FilesTest.cpp WorkersTest.cpp LINK smemlint_base)

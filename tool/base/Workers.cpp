@@ -20,14 +20,19 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// How often limits and interrupts are looked at.
-constexpr std::chrono::milliseconds Tick(50);
 /// How long a worker gets to remove its temporary files before it is killed.
 constexpr std::chrono::milliseconds Grace(200);
 /// Clang recurses once for each level of a nested expression.
 constexpr rlim_t StackBytes = 64 << 20;
 /// The last byte that a worker sends says what the rest is.
 constexpr char ResultMark = 'R', ErrorMark = 'E';
+
+uint64_t residentMiB(pid_t Process) {
+  uint64_t MappedPages = 0, ResidentPages = 0;
+  std::ifstream("/proc/" + std::to_string(Process) + "/statm") >> MappedPages >>
+      ResidentPages;
+  return ResidentPages * getpagesize() >> 20;
+}
 
 [[noreturn]] void becomeWorker(const WorkerTask &Task, pid_t Parent, int Pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -38,11 +43,7 @@ constexpr char ResultMark = 'R', ErrorMark = 'E';
   pthread_sigmask(SIG_SETMASK, &None, nullptr);
   // Standard output belongs to the report.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  rlimit Stack = {};
-  if (getrlimit(RLIMIT_STACK, &Stack) == 0 && Stack.rlim_cur < StackBytes) {
-    Stack.rlim_cur = std::min(StackBytes, Stack.rlim_max);
-    setrlimit(RLIMIT_STACK, &Stack);
-  }
+  makeRoomOnStack();
 
   Expected<std::string> Result = Task.Work();
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
@@ -73,12 +74,8 @@ public:
   }
 
   void enforceLimits() {
-    const WorkerLimits &Limits = Task.Limits;
-    if (Clock::now() - Start > std::chrono::seconds(Limits.Seconds))
-      stop("it took more than " + Twine(Limits.Seconds) + " s (--timeout)");
-    else if (residentMiB() > Limits.MemoryMiB)
-      stop("it needed more than " + Twine(Limits.MemoryMiB) +
-           " MiB of memory (--max-memory)");
+    if (auto Breach = Task.Limits.breachBy(Process, Start))
+      stop(*Breach);
   }
 
   /// Asks the worker to end, and kills it if asked again after a while.
@@ -95,13 +92,6 @@ public:
   void finish() { Task.Done(outcome()); }
 
 private:
-  uint64_t residentMiB() const {
-    uint64_t MappedPages = 0, ResidentPages = 0;
-    std::ifstream("/proc/" + std::to_string(Process) + "/statm") >>
-        MappedPages >> ResidentPages;
-    return ResidentPages * getpagesize() >> 20;
-  }
-
   Expected<std::string> outcome() {
     int Status = 0;
     while (waitpid(Process, &Status, 0) < 0 && errno == EINTR)
@@ -147,12 +137,13 @@ void start(const WorkerTask &Task, std::list<Worker> &Running) {
   close(Ends[1]);
 }
 
-/// Waits a tick at most for output, and retires the workers that have ended.
+/// Waits briefly for output, and retires the workers that have ended.
 void collect(std::list<Worker> &Running) {
   std::vector<pollfd> Pipes;
   for (const Worker &Each : Running)
     Pipes.push_back({Each.pipe(), POLLIN, 0});
-  if (Pipes.empty() || poll(Pipes.data(), Pipes.size(), Tick.count()) <= 0)
+  if (Pipes.empty() ||
+      poll(Pipes.data(), Pipes.size(), LimitCheckPeriod.count()) <= 0)
     return;
   auto Next = Running.begin();
   for (const pollfd &Pipe : Pipes) {
@@ -165,6 +156,25 @@ void collect(std::list<Worker> &Running) {
 }
 
 } // namespace
+
+std::optional<std::string>
+WorkerLimits::breachBy(pid_t Process, Clock::time_point Start) const {
+  if (Clock::now() - Start > std::chrono::seconds(Seconds))
+    return ("it took more than " + Twine(Seconds) + " s (--timeout)").str();
+  if (residentMiB(Process) > MemoryMiB)
+    return ("it needed more than " + Twine(MemoryMiB) +
+            " MiB of memory (--max-memory)")
+        .str();
+  return std::nullopt;
+}
+
+void makeRoomOnStack() {
+  rlimit Stack = {};
+  if (getrlimit(RLIMIT_STACK, &Stack) == 0 && Stack.rlim_cur < StackBytes) {
+    Stack.rlim_cur = std::min(StackBytes, Stack.rlim_max);
+    setrlimit(RLIMIT_STACK, &Stack);
+  }
+}
 
 Error runInWorkers(ArrayRef<WorkerTask> Tasks, unsigned Jobs) {
   InterruptGuard Guard;
@@ -179,7 +189,7 @@ Error runInWorkers(ArrayRef<WorkerTask> Tasks, unsigned Jobs) {
     while (!Tasks.empty() && Running.size() < std::max(Jobs, 1U))
       start(Tasks.consume_front(), Running);
     collect(Running);
-    if (Clock::now() - LastLook >= Tick) {
+    if (Clock::now() - LastLook >= LimitCheckPeriod) {
       LastLook = Clock::now();
       for (Worker &Each : Running)
         Each.enforceLimits();

@@ -6,7 +6,9 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <chrono>
 #include <string>
+#include <sys/types.h>
 
 namespace smemlint {
 
@@ -14,7 +16,16 @@ namespace smemlint {
 struct WorkerLimits {
   uint64_t Seconds = 300;
   uint64_t MemoryMiB = 4096;
+
+  /// Names the limit that \p Process has passed, if it has.
+  std::optional<std::string>
+  breachBy(pid_t Process, std::chrono::steady_clock::time_point Start) const;
 };
+
+constexpr std::chrono::milliseconds LimitCheckPeriod(50);
+
+/// Lets this process's stack grow as far as Clang's parser may need.
+void makeRoomOnStack();
 
 struct WorkerTask {
   /// Runs in the worker, and so cannot change the caller's memory.

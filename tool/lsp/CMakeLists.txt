@@ -4,7 +4,7 @@ smemlint_library(protocol
 
 smemlint_library(lsp
   SOURCES BackgroundJob.cpp Companions.cpp Presenter.cpp Server.cpp
-          Snapshot.cpp Workspace.cpp
+          Snapshot.cpp Standby.cpp Switchboard.cpp Workspace.cpp
   LINK smemlint_protocol smemlint_pipeline)
 
 if(SMEMLINT_TESTS)

@@ -6,6 +6,13 @@ using namespace llvm;
 
 namespace smemlint::lsp {
 
+Workspace::Workspace(LintOptions Given,
+                     std::function<void(const std::string &Path)> OnFindings)
+    : Options(std::move(Given)), OnFindings(std::move(OnFindings)),
+      Parser(Options.Work.Limits) {
+  Options.Work.Shortcut = std::bind_front(&Standby::parse, &Parser);
+}
+
 const Document *Workspace::find(const std::string &Path) const {
   auto Found = Documents.find(Path);
   return Found == Documents.end() ? nullptr : &Found->second;
@@ -18,6 +25,9 @@ void Workspace::invalidate(const std::string &Path, Document &Stale) {
 }
 
 void Workspace::invalidateReadersOf(const std::string &Path) {
+  // It would notice by itself, unless the old text keeps it busy for ever.
+  if (Path != Parser.file())
+    Parser.dismiss();
   for (auto &[Reader, Each] : Documents) {
     // Until its findings are in, what a document reads is not known.
     if (Reader == Path || Each.Latest.Reached < Stage::Findings ||
@@ -39,6 +49,7 @@ void Workspace::setText(const std::string &Path, StringRef Uri, int64_t Version,
 
 void Workspace::close(const std::string &Path) {
   invalidateReadersOf(Path);
+  Parser.dismiss();
   Open.Texts.erase(Path);
   Open.Uris.erase(Path);
   Documents.erase(Path);
@@ -114,6 +125,8 @@ void Workspace::startNext() {
     if (Next.Latest.Reached == Stage::Repairs)
       return;
     Current = Path;
+    if (Next.Urgency == Edits)
+      Parser.prepareFor(Path, Open.Texts.at(Path));
     std::optional<std::vector<std::string>> Companions;
     if (Next.KnowsCompanions)
       Companions = Next.Latest.Companions;

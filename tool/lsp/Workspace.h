@@ -5,6 +5,7 @@
 
 #include "tool/lsp/BackgroundJob.h"
 #include "tool/lsp/Presenter.h"
+#include "tool/lsp/Standby.h"
 
 namespace smemlint::lsp {
 
@@ -22,8 +23,7 @@ class Workspace {
 public:
   /// \p OnFindings is told of a document whose snapshot has new findings.
   Workspace(LintOptions Options,
-            std::function<void(const std::string &Path)> OnFindings)
-      : Options(std::move(Options)), OnFindings(std::move(OnFindings)) {}
+            std::function<void(const std::string &Path)> OnFindings);
 
   const OpenFiles &files() const { return Open; }
   /// Null unless it is open.
@@ -53,6 +53,7 @@ private:
   std::function<void(const std::string &)> OnFindings;
   OpenFiles Open;
   std::map<std::string, Document> Documents;
+  Standby Parser;
   BackgroundJob Job;
   /// The document that Job is for.
   std::string Current;

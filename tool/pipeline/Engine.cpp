@@ -119,10 +119,13 @@ Error Engine::parseInto(std::vector<ParsedUnit> &Parsed,
       continue;
     }
     auto Work = [&]() -> Expected<std::string> {
-      ParseRequest Request = Source.Request;
-      Request.Overlay = Unsaved;
-      Request.PrecompiledDirectory = PrecompiledFolder;
-      Expected<ParseResult> Result = smemlint::parse(Request);
+      SourceUnit Whole = Source;
+      Whole.Request.Overlay = Unsaved;
+      Whole.Request.PrecompiledDirectory = PrecompiledFolder;
+      if (Options.Shortcut)
+        if (std::optional<std::string> Bytes = Options.Shortcut(Whole))
+          return std::move(*Bytes);
+      Expected<ParseResult> Result = smemlint::parse(Whole.Request);
       if (!Result)
         return Result.takeError();
       return ir::serialize(pack(std::move(*Result)));

@@ -21,6 +21,9 @@ struct EngineOptions {
   /// Told of work that the cache could not save. May be called in a worker.
   std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)>
       Progress;
+  /// Called in a worker, with the whole request. It may know a quicker way to
+  /// the serialised PackedUnit.
+  std::function<std::optional<std::string>(const SourceUnit &)> Shortcut;
 };
 
 /// Ctrl-C makes the current call fail, and takes effect when the engine ends.

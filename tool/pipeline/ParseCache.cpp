@@ -2,7 +2,6 @@
 #include "checks/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Files.h"
-#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -21,12 +20,6 @@ std::string keyOf(const SourceUnit &Source) {
 
 } // namespace
 
-ParseCache::ParseCache(Cache &Store, const SourceFiles::Overlay &Unsaved)
-    : Store(Store), Unsaved(Unsaved) {
-  // File times come from this clock, which lags behind the exact one.
-  clock_gettime(CLOCK_REALTIME_COARSE, &Start);
-}
-
 std::string ParseCache::digestOf(ArrayRef<std::string> Files) {
   std::string All;
   for (const std::string &File : Files) {
@@ -40,13 +33,6 @@ std::string ParseCache::digestOf(ArrayRef<std::string> Files) {
     All += Known->second;
   }
   return digest(All);
-}
-
-bool ParseCache::changedSinceStart(const std::string &File) const {
-  struct stat Status = {};
-  return !Unsaved.count(File) && stat(File.c_str(), &Status) == 0 &&
-         std::pair(Status.st_ctim.tv_sec, Status.st_ctim.tv_nsec) >=
-             std::pair(Start.tv_sec, Start.tv_nsec);
 }
 
 std::optional<PackedUnit> ParseCache::load(const SourceUnit &Source) {
@@ -64,8 +50,9 @@ void ParseCache::store(const SourceUnit &Source, const PackedUnit &Packed) {
     return;
   std::string InputsDigest = digestOf(Packed.Dependencies);
   // The parse may have seen other text than was just hashed.
-  if (none_of(Packed.Dependencies,
-              [&](const std::string &File) { return changedSinceStart(File); }))
+  if (none_of(Packed.Dependencies, [&](const std::string &File) {
+        return !Unsaved.count(File) && Start.isNewer(File);
+      }))
     Store.store(keyOf(Source),
                 ir::serialize(Entry{std::move(InputsDigest), Packed}));
 }

@@ -3,16 +3,17 @@
 #ifndef SMEMLINT_TOOL_PIPELINE_PARSECACHE_H
 #define SMEMLINT_TOOL_PIPELINE_PARSECACHE_H
 
+#include "tool/base/FileStamps.h"
 #include "tool/pipeline/Cache.h"
 #include "tool/pipeline/ParsedUnit.h"
-#include <ctime>
 
 namespace smemlint {
 
 /// Reads each file once, so it serves one pass over a project.
 class ParseCache {
 public:
-  ParseCache(Cache &Store, const SourceFiles::Overlay &Unsaved);
+  ParseCache(Cache &Store, const SourceFiles::Overlay &Unsaved)
+      : Store(Store), Unsaved(Unsaved) {}
 
   std::optional<PackedUnit> load(const SourceUnit &Source);
   void store(const SourceUnit &Source, const PackedUnit &Packed);
@@ -20,12 +21,11 @@ public:
 private:
   /// One digest for the contents of all \p Files.
   std::string digestOf(llvm::ArrayRef<std::string> Files);
-  bool changedSinceStart(const std::string &File) const;
 
   Cache &Store;
   const SourceFiles::Overlay &Unsaved;
   llvm::StringMap<std::string> Digests;
-  timespec Start = {};
+  FileStamps Start;
 };
 
 } // namespace smemlint
