@@ -4,8 +4,6 @@
 
 namespace smemlint {
 
-/// Past this, a kernel's further instantiations and launches are not examined.
-constexpr uint64_t MaxAdviceWork = 1'000'000'000;
 constexpr size_t MaxAlikeNotes = 3;
 
 void noteAlike(Finding &F, const BlockRun &Run, llvm::ArrayRef<SiteId> Sites) {
@@ -19,11 +17,9 @@ void noteAlike(Finding &F, const BlockRun &Run, llvm::ArrayRef<SiteId> Sites) {
   }
 }
 
-std::optional<LaunchProfile> Advisor::examine(Evidence Seen,
-                                              std::vector<Finding> &Found) {
+std::optional<LaunchProfile>
+Advisor::examine(Evidence Seen, std::vector<Finding> &Found, uint64_t &Work) {
   const KernelCall &Call = Seen.Given.Call;
-  if (Work > MaxAdviceWork)
-    return std::nullopt;
   auto TraceBlock = [&](const KernelCall &Traced, Dim3 Index) {
     BlockTrace Trace = traceBlock(Linked, Traced, Index);
     Work += Trace.Run.Work;

@@ -9,21 +9,20 @@
 
 namespace smemlint {
 
-/// Serves one kernel definition. It runs its own blocks on its own budget, so
+/// Serves one instantiation. It runs its own blocks on its own budget, so
 /// that asking for advice takes nothing from the search for faults.
 class Advisor {
 public:
   explicit Advisor(const Program &Linked) : Linked(Linked) {}
 
-  /// Returns nothing if the kernel rejects the scenario, or has used up its
-  /// budget.
-  std::optional<LaunchProfile> examine(Evidence Seen,
-                                       std::vector<Finding> &Found);
+  /// Returns nothing if the kernel rejects the scenario. Adds its cost to \p
+  /// Work.
+  std::optional<LaunchProfile>
+  examine(Evidence Seen, std::vector<Finding> &Found, uint64_t &Work);
 
 private:
   const Program &Linked;
   std::map<KernelCall, std::optional<LaunchProfile>> Profiles;
-  uint64_t Work = 0;
 };
 
 } // namespace smemlint

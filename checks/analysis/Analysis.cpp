@@ -1,9 +1,8 @@
 // Decides where exploration starts, and spreads the work over threads.
 
 #include "checks/analysis/Analysis.h"
-#include "checks/analysis/LaunchAnalysis.h"
+#include "checks/analysis/LaunchQueue.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include <atomic>
@@ -42,14 +41,7 @@ public:
     exploreAll(std::move(Entries), false);
     analyzeExplored(&Missed);
 
-    std::map<SourceSpan, FunctionList> Unlaunched;
-    for (const LinkedFunction *Kernel : unlaunchedKernels())
-      Unlaunched[Kernel->place().span()].push_back(Kernel);
-    forEachDefinition(Unlaunched,
-                      [](LaunchAnalysis &Own, const FunctionList &Kernels) {
-                        for (const LinkedFunction *Kernel : Kernels)
-                          Own.analyzeUnlaunched(*Kernel);
-                      });
+    analyzeUnlaunched();
     return std::move(All);
   }
 
@@ -176,41 +168,54 @@ private:
           Launches[Kernel.place().span()].push_back({&Host, &Launch});
       }
     }
-    forEachDefinition(Launches, [&](LaunchAnalysis &Own,
-                                    const std::vector<FoundLaunch> &Found) {
-      Own.analyzeLaunches(Found, Missed);
-    });
+    for (auto &[Definition, Found] : Launches)
+      queueOf(Definition).add(std::move(Found), Missed);
+    while (runNextBatches())
+      ;
+    takeResults();
     Pending.clear();
   }
 
-  /// Results are appended in the order of the source, whichever ends first.
-  template <typename Job, typename Function>
-  void forEachDefinition(const std::map<SourceSpan, Job> &Jobs, Function Run) {
-    std::vector<std::pair<LaunchAnalysis *, const Job *>> Tasks;
-    Tasks.reserve(Jobs.size());
-    for (const auto &[Definition, Own] : Jobs)
-      Tasks.emplace_back(
-          &Definitions.try_emplace(Definition, Linked, Options).first->second,
-          &Own);
-    std::vector<Results> Parts(Tasks.size());
-    // The longest start first, so that no thread is left alone at the end.
-    auto Order = llvm::to_vector(llvm::seq(Tasks.size()));
-    llvm::stable_sort(Order, [&](size_t A, size_t B) {
-      return Tasks[A].second->size() > Tasks[B].second->size();
-    });
-    inParallel(Tasks.size(), [&](size_t Position) {
-      size_t I = Order[Position];
-      Run(*Tasks[I].first, *Tasks[I].second);
-      Parts[I] = Tasks[I].first->take();
-    });
-    for (Results &Part : Parts)
-      All.append(std::move(Part));
+  /// Returns false if no launch was left.
+  bool runNextBatches() {
+    std::vector<LaunchQueue::Task> Tasks;
+    size_t Later = 0;
+    for (LaunchQueue &Queue : llvm::make_second_range(Definitions)) {
+      llvm::append_range(Tasks, Queue.nextBatch());
+      Later += Queue.size();
+    }
+    inParallel(Tasks.size(), [&](size_t I) { Tasks[I](); }, Later);
+    return !Tasks.empty();
   }
 
-  void inParallel(size_t Tasks, llvm::function_ref<void(size_t)> Task) {
+  void analyzeUnlaunched() {
+    llvm::MapVector<LaunchQueue *, FunctionList> Unlaunched;
+    for (const LinkedFunction *Kernel : unlaunchedKernels())
+      Unlaunched[&queueOf(Kernel->place().span())].push_back(Kernel);
+    inParallel(Unlaunched.size(), [&](size_t I) {
+      const auto &[Queue, Kernels] = Unlaunched.begin()[I];
+      for (const LinkedFunction *Kernel : Kernels)
+        Queue->analyzeUnlaunched(*Kernel);
+    });
+    takeResults();
+  }
+
+  LaunchQueue &queueOf(const SourceSpan &Definition) {
+    return Definitions.try_emplace(Definition, Linked, Options).first->second;
+  }
+
+  /// In the order of the source, whichever ended first.
+  void takeResults() {
+    for (LaunchQueue &Queue : llvm::make_second_range(Definitions))
+      All.append(Queue.take());
+  }
+
+  /// \p Later tasks are known to follow.
+  void inParallel(size_t Tasks, llvm::function_ref<void(size_t)> Task,
+                  size_t Later = 0) {
     std::atomic<size_t> Next = 0;
     std::mutex ProgressMutex;
-    Total += Tasks;
+    const size_t Total = Done + Tasks + Later;
     auto Work = [&] {
       for (size_t I = Next++; I < Tasks; I = Next++) {
         Task(I);
@@ -231,8 +236,8 @@ private:
   Results All;
   llvm::DenseSet<const LinkedFunction *> Explored;
   std::vector<Exploration> Pending;
-  std::map<SourceSpan, LaunchAnalysis> Definitions;
-  size_t Done = 0, Total = 0;
+  std::map<SourceSpan, LaunchQueue> Definitions;
+  size_t Done = 0;
 };
 
 } // namespace

@@ -1,5 +1,5 @@
 smemlint_library(analysis
-  SOURCES Analysis.cpp LaunchAnalysis.cpp Results.cpp Verdicts.cpp
+  SOURCES Analysis.cpp LaunchAnalysis.cpp LaunchQueue.cpp Results.cpp Verdicts.cpp
   LINK smemlint_advice smemlint_rules)
 
 smemlint_test(analysis

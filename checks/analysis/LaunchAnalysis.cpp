@@ -4,24 +4,22 @@
 
 namespace smemlint {
 
-/// Past either, a launch gets only its first scenario and block, unless a fault
-/// in them has to be confirmed.
-constexpr uint64_t MaxLaunchWork = 40'000'000,
-                   ThriftyDefinitionWork = 300'000'000;
-/// Past the second, a launch that several call paths give one shape is run for
-/// just one of them, and given up if no input is found for this many.
-constexpr unsigned MaxPathsSearched = 2;
-/// For each unit that instantiates the kernel. Past this, further
-/// instantiations and launches are counted as not analysed.
-constexpr uint64_t MaxDefinitionWork = 4'000'000'000;
+/// Past this or ThriftyDefinitionWork, a launch gets only its first scenario
+/// and block, unless a fault in them has to be confirmed.
+constexpr uint64_t MaxLaunchWork = 40'000'000;
+/// Past this, a kernel's further instantiations and launches get no advice.
+constexpr uint64_t MaxAdviceWork = 1'000'000'000;
 /// Below this, a launch also gets sizes that reach code which others may not.
 constexpr uint64_t CheapLaunchWork = 15'000'000;
 constexpr uint64_t WorkPerTermCopied = 200;
-constexpr size_t MaxRunsKept = 256;
 
 bool LaunchAnalysis::isThrifty() const {
   return LaunchWork + (Searching ? Searching->work() : 0) > MaxLaunchWork ||
-         DefinitionWork > ThriftyDefinitionWork;
+         isDefinitionCostly();
+}
+
+bool LaunchAnalysis::isDefinitionCostly() const {
+  return Before.Work + Own.Work > ThriftyDefinitionWork;
 }
 
 const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
@@ -29,7 +27,8 @@ const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
   if (IsNew) {
     It->second = executeBlock(Linked, Call, Index);
     LaunchWork += It->second.Work;
-    DefinitionWork += It->second.Work;
+    Own.Work += It->second.Work;
+    ++Own.Blocks;
   }
   return It->second;
 }
@@ -89,6 +88,7 @@ void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
         {Role::Detail, S.Launch.Where.place().span(),
          "the size of its block or its dynamic memory comes from code "
          "that was not followed"});
+  WasRun |= Outcome.WasRun;
   Results One;
   One.Kernels[S.Launch.Kernel->Original] = std::move(Outcome);
   Out.append(std::move(One));
@@ -117,7 +117,7 @@ void LaunchAnalysis::attempt(const Subject &S,
   if (isWorthRunning(*Launch.Kernel) && !Launch.IsRefusal &&
       Given->Aim != Purpose::Huge) {
     std::vector<const BlockRun *> Blocks = runBlocks(Given->Call);
-    if (Given->Aim < Purpose::Odd || !Out.wasRun(*Launch.Kernel))
+    if (Given->Aim < Purpose::Odd || !WasRun)
       for (const BlockRun *Run : Blocks)
         noteCoverage(S, *Given, *Run);
     if (llvm::any_of(Blocks,
@@ -142,7 +142,8 @@ void LaunchAnalysis::attempt(const Subject &S,
   doubtGuesses(Launch, *Given, Made);
   if (Options.Advises && S.Trials.empty() && !Launch.IsRefusal &&
       Given->Aim != Purpose::Huge) {
-    Summary.Profile = Advice.examine(Seen, Out.Findings);
+    if (Before.AdviceWork + Own.AdviceWork <= MaxAdviceWork)
+      Summary.Profile = Advice.examine(Seen, Out.Findings, Own.AdviceWork);
     Out.Kernels[Launch.Kernel->Original].WasRun |=
         !isWorthRunning(*Launch.Kernel);
   }
@@ -165,7 +166,7 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
   for (Purpose Aim : {Purpose::Typical, Purpose::PartialBlock, Purpose::Open})
     if (S.Trials.empty() || (IsFirstVariant && !isThrifty()))
       attempt(S, S.Maker.make(S.Way, Aim));
-  if (IsFirstVariant && DefinitionWork < ThriftyDefinitionWork)
+  if (IsFirstVariant && !isDefinitionCostly())
     attempt(S, S.Maker.make(S.Way, Purpose::Small));
   if (LaunchWork < CheapLaunchWork && !isThrifty())
     attempt(S, S.Maker.make(S.Way, Purpose::Rising));
@@ -208,8 +209,6 @@ bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
   if (Options.AssumedBlock)
     assumeBlock(*Options.AssumedBlock, Launch, Host.Terms);
   LaunchWork = 0;
-  if (Runs.size() > MaxRunsKept)
-    Runs.clear();
   InputSearch Search(Host.Terms, isThrifty() && !IsLastChance);
   llvm::SaveAndRestore<const InputSearch *> Scope(Searching, &Search);
   ScenarioMaker Maker(Linked, Launch, Search);
@@ -220,75 +219,18 @@ bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
   for (const Variant &Way : Ways) {
     if (&Way != &Ways.front() && isThrifty())
       break;
-    std::vector<Trial> Own;
-    Subject S = {Host, Launch, Maker, Way, Way.IsDoubtful ? Doubtful : Own};
+    std::vector<Trial> Trials;
+    Subject S = {Host, Launch, Maker, Way, Way.IsDoubtful ? Doubtful : Trials};
     tryLikelyInputs(S, &Way == &Ways.front());
     if (hasSureFault(S.Trials) || S.Trials.empty())
       tryToClear(S);
-    llvm::append_range(Found, reachVerdicts(Own));
+    llvm::append_range(Found, reachVerdicts(Trials));
   }
   llvm::append_range(Found, reachVerdicts(Doubtful));
   if (!Found.empty() && !Maker.isDeadCode())
     llvm::append_range(Out.Findings, Found);
-  DefinitionWork += Search.work() + WorkPerTermCopied * Host.Terms.size();
+  Own.Work += Search.work() + WorkPerTermCopied * Host.Terms.size();
   return !Ways.empty();
-}
-
-/// Puts first one launch of each instantiation, spread evenly over them all, so
-/// that a budget that runs out has seen the most variety.
-static void orderByNovelty(std::vector<FoundLaunch> &Launches) {
-  llvm::DenseMap<const LinkedFunction *, std::pair<uint32_t, uint32_t>> Seen;
-  std::map<const HostLaunch *, std::pair<uint32_t, uint32_t>> Rank;
-  for (const FoundLaunch &Found : Launches) {
-    uint32_t Spread = llvm::reverseBits<uint32_t>(Seen.size());
-    auto &Next =
-        Seen.try_emplace(Found.Launch->Kernel, 0, Spread).first->second;
-    Rank[Found.Launch] = Next;
-    ++Next.first;
-  }
-  llvm::sort(Launches, [&](const FoundLaunch &A, const FoundLaunch &B) {
-    return Rank[A.Launch] < Rank[B.Launch];
-  });
-}
-
-void LaunchAnalysis::analyzeLaunches(std::vector<FoundLaunch> Launches,
-                                     bool IsLastChance) {
-  orderByNovelty(Launches);
-  for (const FoundLaunch &Found : Launches)
-    Units.insert(Found.Launch->Kernel->Unit);
-  /// By kernel, launch and shape: the call paths that may still be searched.
-  std::map<std::tuple<const LinkedFunction *, SourceSpan, uint64_t>, unsigned>
-      PathsLeft;
-  for (auto [Host, Launch] : Launches) {
-    uint64_t Shape = Host->Terms.formOf({Launch->Block[0], Launch->Block[1],
-                                         Launch->Block[2], Launch->Bytes,
-                                         Launch->OptInPlusOne});
-    unsigned &Left =
-        PathsLeft
-            .try_emplace({Launch->Kernel, Launch->Where.place().span(), Shape},
-                         MaxPathsSearched)
-            .first->second;
-    if (!Left && DefinitionWork > ThriftyDefinitionWork)
-      continue;
-    if (DefinitionWork <= MaxDefinitionWork * Units.size()) {
-      if (analyzeLaunch(isolate(*Host, *Launch), IsLastChance))
-        Left = 0;
-      else if (Left)
-        --Left;
-      continue;
-    }
-    KernelOutcome &Outcome = Out.Kernels[Launch->Kernel->Original];
-    Outcome.WasRun = true;
-    if (Outcome.Gaps.empty())
-      Outcome.Gaps = {
-          {Role::Detail, Launch->Kernel->place().span(),
-           "it has too many instantiations and launches to run them all"}};
-  }
-}
-
-Results LaunchAnalysis::take() {
-  Runs.clear();
-  return std::exchange(Out, Results());
 }
 
 void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {

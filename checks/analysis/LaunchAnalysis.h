@@ -10,23 +10,35 @@
 
 namespace smemlint {
 
-struct FoundLaunch {
-  const Exploration *Host;
-  const HostLaunch *Launch;
+/// Past this much work on a definition, each launch of it gets less.
+constexpr uint64_t ThriftyDefinitionWork = 300'000'000;
+
+struct Spending {
+  uint64_t Work = 0, AdviceWork = 0;
+  size_t Blocks = 0;
 };
 
-/// Serves one kernel definition, whose instantiations share a budget.
+/// Serves one instantiation of a kernel, one launch at a time.
 class LaunchAnalysis {
 public:
   LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options)
       : Linked(Linked), Options(Options), Advice(Linked) {}
 
-  /// Unless \p IsLastChance, an instantiation for which no input is found will
-  /// be sought again from its direct callers.
-  void analyzeLaunches(std::vector<FoundLaunch> Launches, bool IsLastChance);
+  /// Comes before each launch, with what the definition has cost so far.
+  void begin(Spending ByDefinition) {
+    Before = ByDefinition;
+    Own = {};
+  }
+  /// \p Host has one launch. Returns whether any input was found to reach it.
+  bool analyzeLaunch(Exploration Host, bool IsLastChance);
   void analyzeUnlaunched(const LinkedFunction &Kernel);
-  /// What was found since the last call.
-  Results take();
+
+  /// Each tells of the latest launch.
+  Spending spending() const { return Own; }
+  Results take() { return std::exchange(Out, Results()); }
+
+  /// Equal blocks are not run twice, until this frees their results.
+  void forgetBlocks() { Runs.clear(); }
 
 private:
   /// One variant of one launch, and the trials of it so far.
@@ -38,8 +50,6 @@ private:
     std::vector<Trial> &Trials;
   };
 
-  /// Returns whether any input was found to reach it.
-  bool analyzeLaunch(Exploration Host, bool IsLastChance);
   void tryLikelyInputs(const Subject &S, bool IsFirstVariant);
   void tryToClear(const Subject &S);
   void attempt(const Subject &S, const std::optional<Scenario> &Given);
@@ -48,15 +58,17 @@ private:
   void noteCoverage(const Subject &S, const Scenario &Given,
                     const BlockRun &Run);
   bool isThrifty() const;
+  bool isDefinitionCostly() const;
 
   const Program &Linked;
   const AnalysisOptions &Options;
   Results Out;
   Advisor Advice;
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
-  std::set<const LinkedUnit *> Units;
-  /// The work spent on the present launch, and on the definition.
-  uint64_t LaunchWork = 0, DefinitionWork = 0;
+  bool WasRun = false;
+  Spending Before, Own;
+  /// Of the present launch's blocks.
+  uint64_t LaunchWork = 0;
   /// The present launch's search for inputs, whose work counts too.
   const InputSearch *Searching = nullptr;
 };

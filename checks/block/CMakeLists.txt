@@ -3,5 +3,5 @@ smemlint_library(block
           ExecutorCopies.cpp ExecutorExchange.cpp ExecutorLoops.cpp
           ExecutorMemory.cpp ExecutorPaths.cpp ExecutorSync.cpp Guard.cpp
           LaneArithmetic.cpp OverlapDetector.cpp RaceDetector.cpp RoleReplay.cpp
-          SharedBounds.cpp SharedMemory.cpp
+          SharedBounds.cpp SharedMemory.cpp SharedReads.cpp
   LINK smemlint_link)

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <tuple>
 
 namespace smemlint {
 
@@ -36,11 +37,26 @@ public:
 
 private:
   struct Row : llvm::RefCountedBase<Row> {
-    Row(std::unique_ptr<int64_t[]> Lanes, int64_t Min, int64_t Max)
-        : Lanes(std::move(Lanes)), Min(Min), Max(Max) {}
+    Row(std::unique_ptr<int64_t[]> Lanes, unsigned Count)
+        : Lanes(std::move(Lanes)), Count(Count) {}
+
+    /// Found on demand, since most rows hold symbols, whose order means
+    /// nothing.
+    std::pair<int64_t, int64_t> extremes() const {
+      if (Min > Max) {
+        int64_t Low = Lanes[0], High = Low;
+        for (unsigned Lane = 1; Lane < Count; ++Lane) {
+          Low = std::min(Low, Lanes[Lane]);
+          High = std::max(High, Lanes[Lane]);
+        }
+        std::tie(Min, Max) = std::pair(Low, High);
+      }
+      return {Min, Max};
+    }
 
     std::unique_ptr<int64_t[]> Lanes;
-    int64_t Min, Max;
+    unsigned Count;
+    mutable int64_t Min = 1, Max = 0;
   };
 
 public:
@@ -49,19 +65,13 @@ public:
   public:
     explicit Builder(unsigned Lanes) : Count(Lanes), Data(new int64_t[Lanes]) {}
     int64_t &operator[](unsigned Lane) { return Data[Lane]; }
-    void fill(int64_t Value) { std::fill_n(Data.get(), Count, Value); }
 
     Column finish() {
-      int64_t Min = Data[0], Max = Min;
-      for (unsigned Lane = 1; Lane < Count; ++Lane) {
-        Min = std::min(Min, Data[Lane]);
-        Max = std::max(Max, Data[Lane]);
-      }
-      if (Min == Max)
-        return Min;
+      if (std::equal(&Data[1], &Data[Count], &Data[0]))
+        return Data[0];
       Column Made;
       Made.Scale = 1;
-      Made.Varying = new Row(std::move(Data), Min, Max);
+      Made.Varying = new Row(std::move(Data), Count);
       return Made;
     }
 
@@ -82,9 +92,9 @@ public:
 
   /// The least and greatest lanes as signed numbers, unless some lane wraps.
   std::optional<std::pair<int64_t, int64_t>> bounds() const {
-    int64_t A = 0, B = 0;
-    if (Varying && (__builtin_mul_overflow(int64_t(Scale), Varying->Min, &A) ||
-                    __builtin_mul_overflow(int64_t(Scale), Varying->Max, &B)))
+    auto [A, B] = Varying ? Varying->extremes() : std::pair<int64_t, int64_t>();
+    if (__builtin_mul_overflow(int64_t(Scale), A, &A) ||
+        __builtin_mul_overflow(int64_t(Scale), B, &B))
       return std::nullopt;
     if (__builtin_add_overflow(A, int64_t(Offset), &A) ||
         __builtin_add_overflow(B, int64_t(Offset), &B))
@@ -102,7 +112,12 @@ public:
       return (Varying ? *this : Other)
           .with(Offset + Factor * Other.Offset, Scale + Factor * Other.Scale);
     View A = view(), B = Other.view();
-    return make(Lanes, [&](unsigned L) { return A[L] + Factor * B[L]; });
+    B = {A.Offset + Factor * B.Offset, Factor * B.Scale, B.Row};
+    if (A.Scale == 1)
+      return make(Lanes,
+                  [A, B](unsigned L) { return uint64_t(A.Row[L]) + B[L]; });
+    return make(Lanes,
+                [A, B](unsigned L) { return A.Scale * A.Row[L] + B[L]; });
   }
 
   /// True only if equal, but equal columns may be represented differently.

@@ -6,6 +6,24 @@ namespace smemlint {
 
 using ir::Node;
 
+/// The lane that \p Lane reads from. \p Width is a power of two.
+static unsigned sourceOf(ir::ShuffleKind Kind, unsigned Lane, unsigned By,
+                         unsigned Width) {
+  unsigned First = Lane & -Width;
+  switch (Kind) {
+  case ir::ShuffleKind::Index:
+    return First + (By & (Width - 1));
+  case ir::ShuffleKind::Xor:
+    By = Lane ^ By % WarpThreads;
+    return By < First + Width ? By : Lane;
+  case ir::ShuffleKind::Up:
+    return By <= Lane - First ? Lane - By : Lane;
+  case ir::ShuffleKind::Down:
+    return By < First + Width - Lane ? Lane + By : Lane;
+  }
+  return Lane;
+}
+
 LaneValue Executor::evalShuffle(const Node &N) {
   LaneValue Members = value(N, 0), Sent = value(N, 1), Selector = value(N, 2),
             Widths = value(N, 3);
@@ -22,26 +40,34 @@ LaneValue Executor::evalShuffle(const Node &N) {
   LaneMask SentUnwritten = Sent.unwritten(), Unwritten;
   uint64_t Salt = ++NextSymbol;
   bool HasUnknownSource = false;
-  LaneValue Result =
-      Math.make(false, [&](unsigned Lane) -> LaneArithmetic::Lane {
-        unsigned First = Lane & -Width, By = Selectors[Lane], From = Lane;
-        if (Kind == ir::ShuffleKind::Index)
-          From = First + By % Width;
-        else if (Kind == ir::ShuffleKind::Xor &&
-                 (Lane ^ By % WarpThreads) < First + Width)
-          From = Lane ^ By % WarpThreads;
-        else if (Kind == ir::ShuffleKind::Up && By <= Lane - First)
-          From = Lane - By;
-        else if (Kind == ir::ShuffleKind::Down && By < First + Width - Lane)
-          From = Lane + By;
-        if (Unknown[Lane] || From >= NumLanes || !lanes().has(From)) {
-          HasUnknownSource |= lanes().has(Lane);
-          return {0, symbolOf(Salt + From, Unknown[Lane])};
-        }
-        if (SentUnwritten.has(From))
-          Unwritten.add(Lane);
-        return {Bases[From], uint64_t(Symbols[From])};
+  LaneValue Result = LaneValue::known(0);
+  if (Selector.isKnown() && Selector.isUniform() && lanes() == AllLanes &&
+      NumLanes % WarpThreads == 0 && !Sent.hasUnwritten()) {
+    // The usual case: each warp permutes its lanes in the same way.
+    std::array<unsigned, WarpThreads> Sources;
+    for (unsigned L = 0; L < WarpThreads; ++L)
+      Sources[L] = sourceOf(Kind, L, Selectors[0], Width);
+    auto Permute = [&](const Column &Own) {
+      if (Own.isUniform())
+        return Own;
+      return Column::make(NumLanes, [&Sources, In = Own.view()](unsigned L) {
+        return In[(L & -WarpThreads) + Sources[L % WarpThreads]];
       });
+    };
+    Result.Base = Permute(Sent.Base);
+    Result.Symbol = Permute(Sent.Symbol);
+  } else {
+    Result = Math.make(false, [&](unsigned Lane) -> LaneArithmetic::Lane {
+      unsigned From = sourceOf(Kind, Lane, Selectors[Lane], Width);
+      if (Unknown[Lane] || From >= NumLanes || !lanes().has(From)) {
+        HasUnknownSource |= lanes().has(Lane);
+        return {0, symbolOf(Salt + From, Unknown[Lane])};
+      }
+      if (SentUnwritten.has(From))
+        Unwritten.add(Lane);
+      return {Bases[From], uint64_t(Symbols[From])};
+    });
+  }
   // After a butterfly all lanes agree, in ways that symbols may not show.
   bool IsMixed = HasUnknownSource || Kind != ir::ShuffleKind::Index;
   Result.From = std::max(Sent.From, IsMixed ? Source::Chosen : Source::Data);

@@ -236,8 +236,11 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
                       : blended(uint64_t(Kind), A, B, ir::isCommutative(Kind));
     if (Kind == Op::Add && !AreKnown && B.Symbol.mayHaveZeros()) {
       // Threads with nothing to add often add zero.
-      LaneMask Idle = LaneMask::firstLanes(Lanes).filter(
-          [&](unsigned L) { return !B.identity(L); });
+      Column::View Bases = B.Base.view(), Symbols = B.Symbol.view();
+      LaneMask Idle;
+      for (unsigned L = 0; L < Lanes; ++L)
+        if (uint64_t(Bases[L]) + Symbols[L] == 0)
+          Idle.add(L);
       if (Idle.any())
         Result = select(Idle, A, Result);
     } else if (Kind == Op::Add && B.isKnown() && B.Base.isZero()) {
@@ -382,8 +385,11 @@ LaneValue LaneArithmetic::select(const LaneMask &InA, const LaneValue &A,
     if (X == Y)
       return X;
     Column::View P = X.view(), Q = Y.view();
-    return Column::make(Lanes,
-                        [&](unsigned L) { return InA.has(L) ? P[L] : Q[L]; });
+    Column::Builder Picked(Lanes);
+    for (unsigned L = 0; L < Lanes; ++L)
+      Picked[L] = Q[L];
+    InA.forEach([&](unsigned L) { Picked[L] = P[L]; });
+    return Picked.finish();
   };
   LaneValue Result = LaneValue::known(Pick(A.Base, B.Base));
   Result.Symbol = Pick(A.Symbol, B.Symbol);

@@ -62,6 +62,12 @@ struct RecentThreads {
       SameWarp = Last;
     Last = New;
   }
+  /// As if each of \p Lanes were noted in turn.
+  void noteAll(uint32_t Access, const LaneMask &Lanes) {
+    RecentThreads Noted = *this;
+    Lanes.forEach([&](unsigned Lane) { Noted.note(Stamp(Access, Lane)); });
+    *this = Noted;
+  }
 };
 
 /// The history of one granule of shared memory.
@@ -98,6 +104,8 @@ struct ShadowObject {
   uint32_t ValuesLostAt = 0;
   /// Bytes with no recorded write may have been written all the same.
   bool MayBeWritten = false;
+  /// Its writes may take effect after their own time.
+  bool HasAsyncWrites = false;
   /// The time of its last write, and of the last that was not an update.
   uint32_t LastChange = 0, LastInitialisation = 0;
   /// The last change, if that was a store through an unknown index.

@@ -72,13 +72,17 @@ LaneMask SharedMemory::checkPlacement(ShadowObject &In, uint32_t Id) {
   int64_t Low = INT64_MAX, High = INT64_MIN, Size = A.SizeBytes;
   uint64_t LowBits = 0;
   unsigned Highest = 0;
-  Known.forEach([&](unsigned Lane) {
+  auto Measure = [&](unsigned Lane) {
     int64_t Offset = In.offsetOf(Addresses[Lane]);
     LowBits |= Offset;
     Low = std::min(Low, Offset);
     Highest = Offset > High ? Lane : Highest;
     High = std::max(High, Offset);
-  });
+  };
+  if (A.Address.Base.isUniform())
+    Measure(Known.first());
+  else
+    Known.forEach(Measure);
   auto TouchOf = [&](unsigned Lane) {
     return Log.touch(Stamp(Id, Lane), In.offsetOf(Addresses[Lane]));
   };

@@ -1,4 +1,4 @@
-// Shadow cells: the values in shared memory, and the accesses to them.
+// Shared objects and their pieces, and the stores to their shadow cells.
 
 #include "checks/block/SharedMemory.h"
 #include "checks/ir/Fold.h"
@@ -101,105 +101,6 @@ void SharedMemory::prepareCells(ShadowObject &In, int64_t EndBytes,
   size_t Needed = EndBytes >> In.GranuleShift;
   if (Needed > In.Cells.size())
     In.Cells.resize(Needed);
-}
-
-uint32_t SharedMemory::noteUnwritten(Touch Read, const Guard *Guards) {
-  uint32_t &Number = UnwrittenBySite[{Read.At, Read.Lane}];
-  if (!Number) {
-    Number = UnwrittenReads.size();
-    UnwrittenReads.emplace_back(Read,
-                                !mayBeKeptOut(traitsOf(Guards, Read.Lane)));
-  }
-  return Number;
-}
-
-LaneValue SharedMemory::read(ShadowObject &In, uint32_t Id,
-                             const LaneMask &Lanes) {
-  const SharedAccess &A = Log[Id];
-  const Column::View Addresses = A.Address.Base.view();
-  const unsigned Shift = In.GranuleShift, Count = A.SizeBytes >> Shift;
-  const bool TrustsUnwritten =
-      !In.MayBeWritten && !AllMayBeWritten && !A.LibraryCall;
-  Column::Builder Bases(NumLanes), Symbols(NumLanes);
-  LaneValue Result = LaneValue::known(0);
-  LaneMask Unwritten;
-  uint32_t UnwrittenRead = 0;
-
-  // Neighbouring lanes mostly read what one access wrote.
-  uint32_t WriterId = 0;
-  bool IsForeign = false, IsStale = true;
-  Lanes.forEach([&](unsigned Lane) {
-    int64_t Offset = In.offsetOf(Addresses[Lane]);
-    ShadowCell *First = &In.Cells[Offset >> Shift];
-    Stamp Now(Id, Lane);
-    bool IsWhole = First->ValueBytes == A.SizeBytes;
-    for (ShadowCell *Cell = First; Cell != First + Count; ++Cell) {
-      Races.check(Now, Cell->Write, In, Offset);
-      Races.check(Now, Cell->Atomics, In, Offset);
-      Cell->Reads.note(Now);
-      IsWhole &= Cell->Write == First->Write;
-    }
-    if (First->Write.access() != WriterId) {
-      WriterId = First->Write.access();
-      const SharedAccess &Writer = Log[WriterId];
-      IsForeign = WriterId && Writer.Through != A.Through;
-      // A store under a guard may not have happened, for all the reader knows.
-      IsStale = WriterId <= In.ValuesLostAt ||
-                !includesGuard(A.Guards.get(), Writer.GuardSerial);
-    }
-    if (IsForeign)
-      Overlaps.noteForeignRead(Now, *First, Offset);
-
-    int64_t Base = First->Base;
-    uint64_t Symbol = First->Symbol;
-    Source From = First->From;
-    if (!IsWhole) {
-      uint64_t Bits = 0;
-      Symbol = 0;
-      for (unsigned I = 0; I < Count; ++I) {
-        const ShadowCell &Part = First[I];
-        if (Part.Symbol || Part.Write.access() <= In.ValuesLostAt ||
-            Log[Part.Write.access()].GuardSerial)
-          Symbol = symbolOf(Symbol + A.SizeBytes, Part.Symbol + Part.Base);
-        Bits |=
-            uint64_t(ir::normalize(ir::unsignedType(1U << Shift), Part.Base))
-            << (8 * I << Shift) % 64;
-        From = std::max({From, Part.From, Source::Data});
-      }
-      Base = Symbol ? 0 : Bits;
-      Symbol = Symbol ? symbolOf(Symbol, Bits) : 0;
-    }
-    if (IsStale) {
-      From =
-          std::max(From, WriterId > In.ValuesLostAt && !Symbol ? Source::Chosen
-                                                               : Source::Data);
-      Symbol =
-          symbolOf(Symbol + Base + WriterId + (uint64_t(In.ValuesLostAt) << 32),
-                   addressOf(In.Object) + Offset);
-      Base = 0;
-    }
-    Bases[Lane] = Base;
-    Symbols[Lane] = Symbol;
-    if (Symbol)
-      Result.From = std::max(Result.From, From);
-    if (TrustsUnwritten && (!WriterId || First->UnwrittenRead)) {
-      Unwritten.add(Lane);
-      if (!UnwrittenRead)
-        UnwrittenRead =
-            WriterId ? First->UnwrittenRead
-                     : noteUnwritten(Log.touch(Now, Offset), A.Guards.get());
-    }
-  });
-  // Idle lanes copy a busy one, so that a broadcast stays uniform.
-  unsigned Busy = Lanes.first();
-  (LaneMask::firstLanes(NumLanes) - Lanes).forEach([&](unsigned Lane) {
-    Bases[Lane] = Bases[Busy];
-    Symbols[Lane] = Symbols[Busy];
-  });
-  Result.Base = Bases.finish();
-  Result.Symbol = Symbols.finish();
-  Result.markUnwritten(Unwritten, UnwrittenRead);
-  return Result;
 }
 
 void SharedMemory::write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
@@ -336,6 +237,7 @@ LaneValue SharedMemory::perform(ShadowObject &In, SharedAccess Access,
     Result = Placed.any() ? read(In, Id, Placed) : LaneValue();
   } else {
     In.LastChange = Id;
+    In.HasAsyncWrites |= IsAsync;
     In.BlindStore = 0;
     if (!A.IsUpdate && (A.Lanes - A.Stored.unwritten()).any())
       In.LastInitialisation = Id;
@@ -374,27 +276,6 @@ void SharedMemory::clobberChangedSince(uint32_t Time) {
   for (ShadowObject &In : Objects)
     if (In.LastChange >= Time)
       clobber(In, In.LastInitialisation >= Time);
-}
-
-void SharedMemory::noteUse(const LaneValue &Value, const LaneMask &Lanes,
-                           const Guard *Guards, SiteId Use) {
-  if (!Value.hasUnwritten())
-    return;
-  LaneMask Users = Value.unwritten() & Lanes;
-  if (!Users.any())
-    return;
-  auto [Read, IsSure] = UnwrittenReads[Value.Facts->UnwrittenRead];
-  // A guard that the unwritten value itself decides keeps nobody out.
-  for (; Guards; Guards = Guards->Parent.get())
-    if (Guards->Lanes.has(Users.first()) && !Guards->Condition.hasUnwritten())
-      IsSure &= !mayBeKeptOut(Guards->Traits);
-  auto Known = llvm::find_if(Run.UnwrittenReads, [&](const UnwrittenEvent &E) {
-    return E.Read.At == Read.At;
-  });
-  if (Known == Run.UnwrittenReads.end())
-    Run.UnwrittenReads.push_back({Read, Use, IsSure});
-  else if (IsSure && !Known->IsSure)
-    *Known = {Read, Use, IsSure};
 }
 
 void SharedMemory::endEpoch() {

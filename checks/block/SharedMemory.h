@@ -49,11 +49,14 @@ private:
   // SharedMemory.cpp
   ShadowObject &addObject(ObjectId Object);
   void prepareCells(ShadowObject &In, int64_t EndBytes, uint64_t LowBits);
-  LaneValue read(ShadowObject &In, uint32_t Id, const LaneMask &Lanes);
   void write(ShadowObject &In, uint32_t Id, const LaneMask &Lanes,
              bool IsAsync);
   void update(ShadowObject &In, uint32_t Id, const LaneMask &Lanes);
   LaneValue performBlind(ShadowObject &In, uint32_t Id, const LaneMask &Lanes);
+
+  // SharedReads.cpp
+  LaneValue read(ShadowObject &In, uint32_t Id, const LaneMask &Lanes);
+  void noteReaders(ShadowObject &In, uint32_t Id, const LaneMask &Lanes);
   uint32_t noteUnwritten(Touch Read, const Guard *Guards);
 
   // SharedBounds.cpp
