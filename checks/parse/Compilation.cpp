@@ -201,7 +201,8 @@ makeInvocation(const Compilation &Job) {
   if (!Invocation)
     return createStringError("Clang rejects the compiler flags");
 
-  Invocation->getFrontendOpts().DisableFree = false;
+  // A paused parse ends in a forked copy, where freeing would copy every page.
+  Invocation->getFrontendOpts().DisableFree = bool(Job.AtPause);
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   Invocation->getLangOpts().GPURelocatableDeviceCode =
       Job.Applied.RelocatableCode;

@@ -2,7 +2,6 @@
 #include "checks/ir/Fold.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 #include <cmath>
 
 namespace smemlint {
@@ -10,7 +9,8 @@ namespace smemlint {
 using ir::Op;
 using ir::Type;
 
-constexpr unsigned MaxSearchRounds = 96;
+constexpr unsigned MaxSearchRounds = 96, MaxDeadEnds = 3;
+constexpr double DeadEndWeight = 4;
 /// For one unmet condition.
 constexpr size_t MaxInputsTried = 24, MaxSeenValues = 12;
 constexpr uint64_t MaxSeenMagnitude = 1ULL << 62;
@@ -56,13 +56,14 @@ double InputSearch::cost(Term Condition) {
 double InputSearch::cost(llvm::ArrayRef<Term> Conditions) {
   double Sum = 0;
   for (Term Condition : Conditions)
-    Sum += cost(Condition);
+    if (double Own = cost(Condition))
+      Sum += Own * Weights.lookup_or(Condition.Id, 1);
   return Sum;
 }
 
 /// Powers of two, nearest first, and then values near those in \p Seen.
-std::vector<int64_t> InputSearch::candidates(Term Input,
-                                             llvm::ArrayRef<int64_t> Seen) {
+llvm::SmallVector<int64_t, 64>
+InputSearch::candidates(Term Input, llvm::ArrayRef<int64_t> Seen) {
   Type Ty = Terms[Input].Ty;
   int64_t Current = Values[Input];
   if (Ty == Type::Bool)
@@ -73,21 +74,24 @@ std::vector<int64_t> InputSearch::candidates(Term Input,
             ir::fromDouble(Ty, -1)};
   constexpr int MaxExponent = 24;
   int Here = Current > 0 ? std::ilogb(double(Current)) : 0;
-  llvm::SetVector<int64_t> Found;
+  llvm::SmallVector<int64_t, 64> Found;
+  auto Add = [&](int64_t Value) {
+    if (Value != Current && !llvm::is_contained(Found, Value))
+      Found.push_back(Value);
+  };
   for (int Away = 0; Away <= MaxExponent; ++Away)
     for (int Exponent : {Here - Away, Here + Away})
       if (Exponent >= 0 && Exponent <= MaxExponent)
-        Found.insert(int64_t(1) << Exponent);
-  Found.insert(0);
+        Add(int64_t(1) << Exponent);
+  Add(0);
   for (uint64_t Value : Seen)
     for (uint64_t Near : {Value, Value + 1, Value - 1})
       if (Near < MaxSeenMagnitude)
-        Found.insert(ir::normalize(Ty, Near));
+        Add(ir::normalize(Ty, Near));
   for (int64_t Value : Seen)
     if (Value < 0 && -uint64_t(Value) < MaxSeenMagnitude)
-      Found.insert(Value);
-  Found.remove(Current);
-  return {Found.begin(), Found.end()};
+      Add(Value);
+  return Found;
 }
 
 /// Halves all the sizes at once, which keeps a product's factors alike.
@@ -109,24 +113,27 @@ bool InputSearch::scaleTogether(llvm::ArrayRef<Term> Inputs,
 }
 
 bool InputSearch::improve(Term Unmet, llvm::ArrayRef<Term> Conditions) {
-  llvm::ArrayRef<Term> Inputs = inputsOf(Unmet);
+  llvm::SmallVector<Term> Inputs;
+  llvm::SmallVector<int64_t, MaxSeenValues> Seen;
+  Values.walkCulprits(Unmet, [&](Term T) {
+    const TermNode &N = Terms[T];
+    if (N.Kind == Op::Input)
+      Inputs.push_back(T);
+    else if (ir::isComparison(N.Kind) && !ir::isFloat(Terms[N.A].Ty) &&
+             Seen.size() < MaxSeenValues)
+      Seen.append({Values[N.B], Values[N.A]});
+  });
+  llvm::sort(Inputs);
   bool IsSizeLimit =
       Terms[Unmet].Ty != Type::Bool || Terms[Unmet].Kind == Op::Not;
   if (IsSizeLimit && Inputs.size() > 1 && scaleTogether(Inputs, Conditions))
     return true;
 
-  std::vector<int64_t> Seen;
-  Terms.walk(Unmet, [&](Term T) {
-    const TermNode &N = Terms[T];
-    if (ir::isComparison(N.Kind) && !ir::isFloat(Terms[N.A].Ty) &&
-        Seen.size() < MaxSeenValues)
-      Seen.insert(Seen.end(), {Values[N.B], Values[N.A]});
-  });
-
   Term BestInput;
   int64_t BestValue = 0;
   double BestGain = 1e-9;
-  for (Term Input : llvm::reverse(Inputs.take_back(MaxInputsTried))) {
+  for (Term Input :
+       llvm::reverse(llvm::ArrayRef(Inputs).take_back(MaxInputsTried))) {
     std::vector<Term> Affected;
     for (Term Condition : Conditions)
       if (llvm::binary_search(inputsOf(Condition), Input))
@@ -134,12 +141,14 @@ bool InputSearch::improve(Term Unmet, llvm::ArrayRef<Term> Conditions) {
     int64_t Current = Values[Input];
     double Before = cost(Affected), UnmetBefore = cost(Unmet);
     for (int64_t Value : candidates(Input, Seen)) {
-      Values.set(Input, Value);
+      Values.suppose(Input, Value);
       if (cost(Unmet) >= UnmetBefore)
         continue;
       double After = cost(Affected);
-      if (After == 0)
+      if (After == 0) {
+        Values.set(Input, Value);
         return true;
+      }
       if (Before - After > BestGain)
         std::tie(BestInput, BestValue, BestGain) =
             std::tuple(Input, Value, Before - After);
@@ -151,17 +160,39 @@ bool InputSearch::improve(Term Unmet, llvm::ArrayRef<Term> Conditions) {
   return bool(BestInput);
 }
 
-Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
-                                    bool MayAskSolver) {
-  for (unsigned Round = 0; Round < MaxSearchRounds; ++Round) {
+/// Where no single change helps, the conditions that stay unmet weigh more, so
+/// that the search breaks others for their sake and then mends those.
+bool InputSearch::searchLocally(llvm::ArrayRef<Term> Conditions) {
+  Weights.clear();
+  std::optional<InputValues> FirstDeadEnd;
+  for (unsigned Round = 0, DeadEnds = 0;
+       Round < MaxSearchRounds && Values.work() < Deadline; ++Round) {
     if (cost(Conditions) == 0)
-      return Satisfiable::Yes;
-    if (llvm::none_of(Conditions, [&](Term Condition) {
+      return true;
+    if (llvm::any_of(Conditions, [&](Term Condition) {
           return Values.work() < Deadline && cost(Condition) > 0 &&
                  improve(Condition, Conditions);
         }))
+      continue;
+    if (!FirstDeadEnd)
+      FirstDeadEnd = Values.inputs();
+    if (++DeadEnds > MaxDeadEnds)
+      break;
+    for (Term Condition : Conditions)
+      if (cost(Condition) > 0 && Terms[Condition].Ty == Type::Bool)
+        Weights.try_emplace(Condition.Id, 1).first->second *= DeadEndWeight;
+    if (Weights.empty())
       break;
   }
+  if (FirstDeadEnd)
+    Values.reset(std::move(*FirstDeadEnd));
+  return false;
+}
+
+Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
+                                    bool MayAskSolver) {
+  if (searchLocally(Conditions))
+    return Satisfiable::Yes;
   std::vector<Term> Tests;
   llvm::copy_if(Conditions, std::back_inserter(Tests),
                 [&](Term T) { return Terms[T].Ty == Type::Bool; });

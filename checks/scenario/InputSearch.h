@@ -36,10 +36,12 @@ public:
 private:
   double cost(Term Condition);
   double cost(llvm::ArrayRef<Term> Conditions);
-  std::vector<int64_t> candidates(Term Input, llvm::ArrayRef<int64_t> Seen);
+  llvm::SmallVector<int64_t, 64> candidates(Term Input,
+                                            llvm::ArrayRef<int64_t> Seen);
   bool improve(Term Unmet, llvm::ArrayRef<Term> Conditions);
   bool scaleTogether(llvm::ArrayRef<Term> Inputs,
                      llvm::ArrayRef<Term> Conditions);
+  bool searchLocally(llvm::ArrayRef<Term> Conditions);
   Satisfiable solveGroup(llvm::ArrayRef<Term> Conditions, bool MayAskSolver);
 
   TermPool &Terms;
@@ -47,6 +49,8 @@ private:
   const bool IsBrief;
   /// The search gives up when Values.work() passes this.
   uint64_t Deadline = 0;
+  /// Of the conditions in the present search, by term; 1 if absent.
+  llvm::DenseMap<uint32_t, double> Weights;
   std::unordered_map<uint32_t, std::vector<Term>> Supports;
   /// What Z3 said of each group of conditions.
   std::map<std::vector<Term>, std::pair<Satisfiable, InputValues>> Answers;

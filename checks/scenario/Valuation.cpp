@@ -1,5 +1,6 @@
 #include "checks/scenario/Valuation.h"
 #include "checks/ir/Fold.h"
+#include "llvm/ADT/DenseSet.h"
 #include <cmath>
 
 namespace smemlint {
@@ -7,14 +8,13 @@ namespace smemlint {
 using ir::Op;
 using ir::Type;
 
-Valuation::Result Valuation::evaluate(Term T) {
-  if (Memos.size() < Terms.size())
-    Memos.resize(Terms.size());
-  Memo &Known = Memos[T.Id];
-  if (!isCurrent(Known.Version, T))
-    Known.Value = compute(T);
-  Known.Version = Version;
-  return Known.Value;
+void Valuation::suppose(Term Input, int64_t Value) {
+  const TermNode &N = Terms[Input];
+  if (std::exchange(ChangedBits, N.InputBits) != N.InputBits)
+    ChangedSince = Version;
+  Memo &Own = memoOf(Input);
+  Own.Value = {ir::normalize(N.Ty, Value)};
+  Own.Version = ++Version;
 }
 
 Valuation::Result Valuation::compute(Term T) {
@@ -84,6 +84,27 @@ double Valuation::measure(Term Condition, bool Wanted) {
                          ir::toDouble(Ty, (*this)[N.B]));
   // One unmet condition outweighs any gap, so the search never trades it.
   return 1 + (std::isfinite(Gap) ? std::log2(1 + Gap) / 128 : 1);
+}
+
+void Valuation::walkCulprits(Term Unmet, llvm::function_ref<void(Term)> Visit) {
+  llvm::SmallDenseSet<uint32_t, 64> Seen;
+  llvm::SmallVector<Term, 32> Work = {Unmet};
+  while (!Work.empty()) {
+    Term T = Work.pop_back_val();
+    if (!T || !Seen.insert(T.Id).second)
+      continue;
+    Visit(T);
+    const TermNode &N = Terms[T];
+    if (N.Kind == Op::If) {
+      Work.append({N.A, chosen(T)});
+      continue;
+    }
+    // Only an operand that agrees with an And or an Or has decided it.
+    bool IsLogic = N.Kind == Op::And || N.Kind == Op::Or;
+    for (Term Operand : {N.A, N.B})
+      if (!IsLogic || !(*this)[Operand] == !(*this)[T])
+        Work.push_back(Operand);
+  }
 }
 
 Term Valuation::chosen(Term T) {

@@ -22,12 +22,12 @@ public:
     ChangedBits = 0;
   }
   void set(Term Input, int64_t Value) {
-    Inputs[Input] = ir::normalize(Terms[Input].Ty, Value);
-    if (std::exchange(ChangedBits, Terms[Input].InputBits) !=
-        Terms[Input].InputBits)
-      ChangedSince = Version;
-    ++Version;
+    suppose(Input, Value);
+    Inputs[Input] = (*this)[Input];
   }
+  /// A quicker set() that leaves inputs() as it is. Follow it with a set() of
+  /// the same input.
+  void suppose(Term Input, int64_t Value);
 
   /// How many terms it has computed.
   uint64_t work() const { return Computed; }
@@ -40,6 +40,10 @@ public:
 
   /// 0 if \p Condition is \p Wanted; otherwise more, the further it is from it.
   double distance(Term Condition, bool Wanted = true);
+
+  /// Visits the terms whose change could lessen the distance or the excess of
+  /// \p Unmet: not the parts of it that hold, nor the arms that are not chosen.
+  void walkCulprits(Term Unmet, llvm::function_ref<void(Term)> Visit);
 
   /// The operand that an If, Min or Max yields; none for other terms.
   Term chosen(Term T);
@@ -59,7 +63,18 @@ private:
     return Made == Version ||
            (Made >= ChangedSince && !(Terms[T].InputBits & ChangedBits));
   }
-  Result evaluate(Term T);
+  Memo &memoOf(Term T) {
+    if (T.Id >= Memos.size())
+      Memos.resize(Terms.size());
+    return Memos[T.Id];
+  }
+  Result evaluate(Term T) {
+    Memo &Known = memoOf(T);
+    if (!isCurrent(Known.Version, T))
+      Known.Value = compute(T);
+    Known.Version = Version;
+    return Known.Value;
+  }
   Result compute(Term T);
   double measure(Term Condition, bool Wanted);
 
