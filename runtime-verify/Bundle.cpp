@@ -1,5 +1,6 @@
 #include "runtime-verify/Bundle.h"
 #include "checks/finding/CheckInfo.h"
+#include "checks/ir/ArchLimits.h"
 #include "runtime-verify/Launch.h"
 #include "runtime-verify/Places.h"
 #include "runtime-verify/Reproducer.h"
@@ -16,9 +17,6 @@ using runner::Fault;
 constexpr std::pair<StringLiteral, StringLiteral> RunnerFiles[] = {
 #include "RunnerFiles.inc"
 };
-
-/// What a file is parsed for when no architecture is named.
-constexpr unsigned DefaultArch = 80;
 
 uint64_t reachOf(const Witness &Evidence) {
   if (Evidence.Accesses.empty())

@@ -1,4 +1,5 @@
 #include "runtime-verify/Reproducer.h"
+#include "checks/parse/Flags.h"
 #include "runtime-verify/runner/Plan.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -11,22 +12,6 @@ namespace {
 bool holds(StringRef Folder, StringRef Path) {
   return Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.starts_with("/"));
-}
-
-/// Each of a ParseRequest's flags, as its name and its value.
-std::vector<std::pair<StringRef, StringRef>>
-splitFlags(ArrayRef<std::string> Words) {
-  std::vector<std::pair<StringRef, StringRef>> Flags;
-  for (size_t I = 0; I < Words.size(); ++I) {
-    StringRef Word = Words[I];
-    size_t NameLength = Word.starts_with("-std=") ? 5 : 2;
-    if (is_contained({"-isystem", "-iquote", "-include"}, Word) &&
-        I + 1 < Words.size())
-      Flags.emplace_back(Word, Words[++I]);
-    else
-      Flags.emplace_back(Word.take_front(NameLength), Word.substr(NameLength));
-  }
-  return Flags;
 }
 
 bool namesFolder(StringRef Flag) {

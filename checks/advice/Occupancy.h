@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_CHECKS_ADVICE_OCCUPANCY_H
 #define SMEMLINT_CHECKS_ADVICE_OCCUPANCY_H
 
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
 

@@ -13,7 +13,7 @@ public:
   Mapper(const Evidence &Seen, const BlockTrace &Trace)
       : Run(Trace.Run), Dynamic{"", true, Seen.witness().DynamicBytes} {
     for (const SharedLayout::Slot &Slot :
-         layOutShared(*Seen.Launch.Kernel).Slots)
+         Seen.Launch.Kernel->sharedLayout().Slots)
       staticRegion(*Slot.Variable);
     for (const auto &[Through, Reach] : Trace.Reach)
       addReach(Through, Reach);

@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_CHECKS_ADVICE_WARPCOST_H
 #define SMEMLINT_CHECKS_ADVICE_WARPCOST_H
 
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include "llvm/ADT/SmallVector.h"
 #include <array>
 

@@ -3,5 +3,5 @@ smemlint_library(analysis
   LINK smemlint_advice smemlint_rules)
 
 smemlint_test(analysis
-  SOURCES AnalysisTest.cpp LabelledCasesTest.cpp
+  SOURCES AnalysisTest.cpp HostValuesTest.cpp LabelledCasesTest.cpp
   LINK smemlint_analysis smemlint_parse smemlint_parse_testing)

@@ -107,7 +107,7 @@ void LaunchAnalysis::attempt(const Subject &S,
   Made.IsTrusted = Launch.HasAllGuards && !S.Way.IsDoubtful;
   Made.IsImagined = Launch.Where.Steps.empty();
   Evidence Seen = {S.Host, Launch, *Given,
-                   layOutShared(*Launch.Kernel).StaticBytes};
+                   Launch.Kernel->sharedLayout().StaticBytes};
   checkLimits(Seen, Made.Faults);
 
   LaunchSummary Summary = {Seen.witness(), isFixed(S.Host, Launch, *Given),
@@ -177,7 +177,7 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
     return;
   if (!isThrifty())
     attempt(S, S.Maker.make(S.Way, Purpose::Odd));
-  uint64_t StaticBytes = layOutShared(*S.Launch.Kernel).StaticBytes;
+  uint64_t StaticBytes = S.Launch.Kernel->sharedLayout().StaticBytes;
   for (uint64_t LimitBytes : {DefaultSharedBytes, S.Host.Limits->blockBytes()})
     attempt(S, S.Maker.exceeding(S.Way, LimitBytes -
                                             std::min(LimitBytes, StaticBytes)));

@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_CHECKS_BLOCK_COLUMN_H
 #define SMEMLINT_CHECKS_BLOCK_COLUMN_H
 
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include <algorithm>
 #include <memory>

@@ -179,7 +179,6 @@ LaneValue Executor::evalOp(const Node &N) {
     return ir::isFloat(N.Ty) ? Result : Math.hashed(N.Imm, Result);
   }
   case Op::Input:
-    evalOperands(N);
     return fresh(Source::Data);
   case Op::Cast:
     return Math.cast(N.Ty, operand(N, 0).Ty, value(N, 0));

@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_CHECKS_BLOCK_LANEMASK_H
 #define SMEMLINT_CHECKS_BLOCK_LANEMASK_H
 
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include <array>
 #include <bit>
 

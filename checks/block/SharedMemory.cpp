@@ -16,7 +16,7 @@ constexpr unsigned WorkPerAccess = 8;
 SharedMemory::SharedMemory(const KernelCall &Call, BlockRun &Run)
     : Races(Log, Run), Run(Run), NumLanes(Call.Block.count()), Math(NumLanes),
       Overlaps(Log, Run) {
-  SharedLayout Layout = layOutShared(*Call.Kernel);
+  const SharedLayout &Layout = Call.Kernel->sharedLayout();
   for (auto [Variable, OffsetBytes] : Layout.Slots)
     addObject(Variable->Object).StartBytes += OffsetBytes;
   ShadowObject &Dynamic = addObject(DynamicSharedObject);

@@ -34,6 +34,11 @@ struct Dim3 {
   auto operator<=>(const Dim3 &) const = default;
 };
 
+/// "128", or "16x16".
+std::string describeShape(Dim3 Shape);
+/// "5", or "(5, 1)": as many axes as \p Extent has.
+std::string coordinates(Dim3 Index, Dim3 Extent);
+
 /// Why a place is related to a finding.
 enum class Role : uint8_t {
   /// The access at fault, when the finding itself points at the launch.

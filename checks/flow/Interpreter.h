@@ -92,6 +92,9 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
         Held = derived().unset(N.Ty);
       return Held;
     }
+    case ir::Op::Declare:
+      Now.Registers[N.Imm] = Value();
+      return {};
     case ir::Op::Seq:
       return evalSeq(N);
     case ir::Op::If:

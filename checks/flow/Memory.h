@@ -8,6 +8,7 @@
 //   Value extract(Value, unsigned FirstByte, unsigned Bytes)
 //   Value concatenate(Value Low, unsigned LowBytes, Value High)
 //   Value retype(Value, Type)                the same bits as another type
+//   Type typeOf(Value, unsigned Bytes)
 
 #ifndef SMEMLINT_CHECKS_FLOW_MEMORY_H
 #define SMEMLINT_CHECKS_FLOW_MEMORY_H

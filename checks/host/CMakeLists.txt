@@ -1,4 +1,4 @@
 smemlint_library(host
-  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerCuda.cpp ExplorerEscapes.cpp ExplorerMemory.cpp
-          Term.cpp
+  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerEscapes.cpp
+          ExplorerLaunches.cpp ExplorerMemory.cpp ExplorerOptIns.cpp Term.cpp
   LINK smemlint_link)

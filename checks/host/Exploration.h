@@ -4,8 +4,8 @@
 #define SMEMLINT_CHECKS_HOST_EXPLORATION_H
 
 #include "checks/analysis/Analysis.h"
-#include "checks/analysis/ArchLimits.h"
 #include "checks/host/Term.h"
+#include "checks/ir/ArchLimits.h"
 #include "checks/link/Trail.h"
 #include <array>
 

@@ -159,7 +159,6 @@ Term Explorer::evalOp(const Node &N) {
     return pureResult(std::move(Key), N.Ty, {.IsLost = true});
   }
   case Op::Input:
-    evalOperands(N);
     return unknown(N.Ty, {.Name = function().text(N.Text)});
   case Op::Cast:
     return Terms.cast(N.Ty, value(N, 0));
@@ -321,7 +320,7 @@ Term Explorer::pureResult(std::vector<uint64_t> Key, Type Ty,
 /// A late trip may write what the first ones did not. So one more is run, on
 /// values that could be any trip's, and what it changes is forgotten too.
 void Explorer::probeTrip(const Node &Loop) {
-  if (Top->Facts->loop(Loop).Writers.empty())
+  if (!Top->Facts->loop(Loop).MayChangeMemory)
     return;
   State Start = Now;
   llvm::SaveAndRestore Probing(IsProbing, true);

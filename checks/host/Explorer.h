@@ -82,10 +82,20 @@ private:
   Term callUnknown(const LinkedFunction *Callee, llvm::ArrayRef<Term> Arguments,
                    const ir::Node &N);
   bool comesFromOutside(Term Argument);
+  HostInput describeResult(const LinkedFunction *Callee,
+                           llvm::ArrayRef<Term> Arguments);
+  void forgetThroughArguments(const LinkedFunction *Callee,
+                              llvm::ArrayRef<Term> Arguments,
+                              HostInput Description);
+  std::vector<uint64_t> pureKey(const LinkedFunction &Callee,
+                                llvm::ArrayRef<Term> Arguments);
+  void noteVerdict(Term Subject, Term Verdict);
 
   // ExplorerEscapes.cpp
   void forgetObject(ObjectId Id);
   std::vector<ObjectId> reachableFrom(ObjectId Id, int64_t Offset);
+  /// For a pointer whose targets are unknown: the objects that it is made from.
+  void forgetMentioned(Term Pointer);
   void escape(Term Pointer);
   /// Forgets what the pointers that are stored at \p Pointer lead to. Returns
   /// whether it or they lead to one of the project's functions.
@@ -105,24 +115,32 @@ private:
   void forget(Term Pointer, int64_t Bytes, HostInput Description);
   Object initialContents(const LinkedGlobal &G);
 
-  // ExplorerCuda.cpp
+  // ExplorerLaunches.cpp
   Term evalLaunch(const ir::Node &N);
   HostArgument readArgument(const ir::Param &Param, Term Passed,
                             bool IsAddress);
+  void readArguments(HostLaunch &Launch, llvm::ArrayRef<Term> Passed,
+                     bool AreInArray);
+  void dropLastNodeOf(const LinkedFunction &Kernel);
   bool isFilteredUnseen(const HostLaunch &Launch) const;
+  bool isWorthRecording(const HostLaunch &Launch, const ir::Node &N);
   void record(HostLaunch Launch, const ir::Node &N);
   void forgetDeviceWrites(const HostLaunch &Launch);
+  void finishLaunches(bool IsOutermost);
+  std::vector<Term> guards() const;
+  Trail trail(const ir::Node &N) const;
+
+  // ExplorerOptIns.cpp
+  Term optInPlusOne(const LinkedFunction &Kernel);
   Term allowedBytes(const LinkedFunction &Kernel);
   Term evalRefuses(const ir::Node &N);
   Term lastError(ir::Type Ty);
   void setLastError(Term Status);
   Term evalSetAttribute(const ir::Node &N);
   Term evalProperty(const ir::Node &N);
-  void noteExit();
+  void pendRefusal(const AttributeCall &Call, Term OptInPlusOne, Term Fails);
   void recordRefusal();
-  void finishLaunches(bool IsOutermost);
-  std::vector<Term> guards() const;
-  Trail trail(const ir::Node &N) const;
+  void noteExit();
 
   llvm::ArrayRef<Assumption> Assumptions;
   Exploration &Result;

@@ -123,22 +123,22 @@ bool Explorer::comesFromOutside(Term Argument) {
   });
 }
 
-Term Explorer::callUnknown(const LinkedFunction *Callee,
-                           llvm::ArrayRef<Term> Arguments, const Node &N) {
-  HostInput Description = {.IsLost = !Callee || Callee->IR->HasBody};
-  if (Callee)
-    Description.Name = Callee->name();
+HostInput Explorer::describeResult(const LinkedFunction *Callee,
+                                   llvm::ArrayRef<Term> Arguments) {
+  if (!Callee)
+    return {.IsLost = true};
   // What a library makes of values that the program fixes is no input.
-  if (Callee && Callee->IR->InLibrary && StartsAtMain && !Arguments.empty())
-    Description.IsLost |=
-        llvm::none_of(Arguments, [&](Term T) { return comesFromOutside(T); });
-  if (Callee && Callee->IR->HasBody)
-    forgetGlobalsOf(*Callee);
+  bool IsFixed =
+      Callee->IR->InLibrary && StartsAtMain && !Arguments.empty() &&
+      llvm::none_of(Arguments, [&](Term T) { return comesFromOutside(T); });
+  return {.Name = Callee->name(), .IsLost = IsFixed || Callee->IR->HasBody};
+}
 
+void Explorer::forgetThroughArguments(const LinkedFunction *Callee,
+                                      llvm::ArrayRef<Term> Arguments,
+                                      HostInput Description) {
   bool MayCallBack = !Callee;
-  std::vector<uint64_t> Key = {Callee ? Callee->Object : 0};
   for (auto [I, Argument] : llvm::enumerate(Arguments)) {
-    Key.push_back(Argument.Id);
     if (!Argument || Terms[Argument].Ty != Type::Ptr)
       continue;
     // A callback is called in ways unknown.
@@ -154,22 +154,50 @@ Term Explorer::callUnknown(const LinkedFunction *Callee,
     if (!Callee || I >= Callee->IR->Params.size() ||
         Callee->IR->Params[I].MayWrite)
       forget(Argument, 0, Description);
-    else if (Callee->IR->IsPure)
-      Key.push_back(load(Argument, Type::U32).Id);
   }
   if (MayCallBack)
     forgetCallbackEffects();
-  Term Returned = Callee && Callee->IR->IsPure
-                      ? pureResult(std::move(Key), N.Ty, Description)
-                      : unknown(N.Ty, Description);
-  if (Returned && Description.IsLost && !Arguments.empty() &&
-      Arguments.back()) {
-    Term Subject = Arguments.back();
-    if (std::optional<int64_t> Known = Terms.valueOf(
-            Terms[Subject].Ty == Type::Ptr ? load(Subject, Type::I32)
-                                           : Subject))
-      Verdicts.emplace(*Known, Returned);
+}
+
+/// Equal for two calls whose arguments, and the objects behind them, are equal.
+std::vector<uint64_t> Explorer::pureKey(const LinkedFunction &Callee,
+                                        llvm::ArrayRef<Term> Arguments) {
+  std::vector<uint64_t> Key = {Callee.Object};
+  for (auto [Param, Argument] :
+       llvm::zip_longest(Callee.IR->Params, Arguments)) {
+    Key.push_back(Argument.value_or(Term()).Id);
+    if (!Key.back() || Terms[*Argument].Ty != Type::Ptr || !Param ||
+        Param->MayWrite)
+      continue;
+    for (const Target &To : targetsOf(*Argument)) {
+      Object Held = contents(objectAt(To.Address));
+      Key.push_back(Held->background().Id);
+      for (const Cell &C : Held->cells())
+        if (C.End > offsetAt(To.Address))
+          Key.insert(Key.end(), {uint64_t(C.Begin), C.Held.Id});
+    }
   }
+  return Key;
+}
+
+void Explorer::noteVerdict(Term Subject, Term Verdict) {
+  if (std::optional<int64_t> Known = Terms.valueOf(
+          Terms[Subject].Ty == Type::Ptr ? load(Subject, Type::I32) : Subject))
+    Verdicts.emplace(*Known, Verdict);
+}
+
+Term Explorer::callUnknown(const LinkedFunction *Callee,
+                           llvm::ArrayRef<Term> Arguments, const Node &N) {
+  HostInput Description = describeResult(Callee, Arguments);
+  if (Callee && Callee->IR->HasBody)
+    forgetGlobalsOf(*Callee);
+  forgetThroughArguments(Callee, Arguments, Description);
+  Term Returned =
+      Callee && Callee->IR->IsPure
+          ? pureResult(pureKey(*Callee, Arguments), N.Ty, Description)
+          : unknown(N.Ty, Description);
+  if (Returned && Description.IsLost && !Arguments.empty() && Arguments.back())
+    noteVerdict(Arguments.back(), Returned);
   return Returned;
 }
 

@@ -1,7 +1,8 @@
 // What code that is not followed may change.
 //
 // An object has *escaped* once such code may hold its address. From then on, a
-// call or a store through an unknown pointer may change it.
+// call of such code, or a store through a pointer that it returned, may change
+// it.
 
 #include "checks/host/Explorer.h"
 
@@ -43,6 +44,14 @@ std::vector<ObjectId> Explorer::reachableFrom(ObjectId Id, int64_t Offset) {
   return Found.takeVector();
 }
 
+void Explorer::forgetMentioned(Term Pointer) {
+  Terms.walk(Pointer, [&](Term T) {
+    ObjectId Id = objectAt(Terms.valueOf(T).value_or(0));
+    if (Id && Id <= LastObject && !ir::isFloat(Terms[T].Ty))
+      forgetObject(Id);
+  });
+}
+
 void Explorer::escape(Term Pointer) {
   for (const Target &To : targetsOf(Pointer))
     Escaped.insert_range(reachableFrom(objectAt(To.Address), 0));
@@ -78,10 +87,9 @@ void Explorer::forgetCallbackEffects() {
 }
 
 void Explorer::forgetGlobalsOf(const LinkedFunction &Fn) {
-  std::vector<const LinkedGlobal *> Written = writtenFrom(&Fn);
-  for (const LinkedGlobal *G : Written)
+  for (const LinkedGlobal *G : Fn.allWritten())
     forgetObject(G->Object);
-  Steps += Written.size();
+  Steps += Fn.allWritten().size();
 }
 
 } // namespace smemlint

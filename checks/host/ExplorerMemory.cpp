@@ -204,6 +204,8 @@ void Explorer::store(const ir::Node &N, Term Pointer, Term Stored) {
     return;
   Type Ty = Terms[Stored].Ty;
   Targets Destinations = targetsOf(Pointer);
+  if (Destinations.empty())
+    return forgetMentioned(Pointer);
   if (llvm::any_of(Destinations, [&](const Target &To) {
         return Aliases.contains(objectAt(To.Address));
       })) {
@@ -264,7 +266,10 @@ void Explorer::fill(Term To, Term Byte, Term Bytes) {
 void Explorer::forget(Term Pointer, int64_t Bytes, HostInput Description) {
   if (!Now.IsLive)
     return;
-  for (const Target &To : targetsOf(Pointer)) {
+  Targets Destinations = targetsOf(Pointer);
+  if (Destinations.empty())
+    return forgetMentioned(Pointer);
+  for (const Target &To : Destinations) {
     ObjectId Id = objectAt(To.Address);
     const LinkedGlobal *G = Linked.global(Id);
     if (Linked.function(Id) || (G && G->IR->IsConstant))

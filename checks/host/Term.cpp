@@ -132,8 +132,6 @@ Term TermPool::cast(Type To, Term A) {
 }
 
 Term TermPool::math(ir::MathFn Fn, Type To, Term A, Term B) {
-  if (!B)
-    B = A;
   if (valueOf(A) && valueOf(B)) {
     std::optional<int64_t> Folded = ir::foldMath(
         Fn, To, (*this)[A].Ty, *valueOf(A), (*this)[B].Ty, *valueOf(B));

@@ -78,7 +78,7 @@ public:
   /// Copies terms of another pool, in their order, and renumbers \p Roots.
   void import(const TermPool &From, llvm::ArrayRef<Term *> Roots);
 
-  /// Calls \p Visit once for \p Root and each term below it.
+  /// Calls \p Visit once for each of \p Roots and each term below them.
   void walk(llvm::ArrayRef<Term> Roots,
             llvm::function_ref<void(Term)> Visit) const;
   /// The inputs below \p Roots, oldest first.

@@ -275,7 +275,8 @@ struct Global {
   /// Declared in a function. A dynamic initialiser of such a static is lowered
   /// to a store behind a once-flag.
   bool IsFunctionStatic = false;
-  /// The same, but the function may hand it out for others to change.
+  /// A static that its function may hand out for others to change. It does not
+  /// count as IsFunctionStatic.
   bool IsSingleton = false;
   /// 0 if unknown.
   uint64_t SizeBytes = 0;

@@ -1,6 +1,6 @@
 #include "checks/ir/Print.h"
+#include "checks/ir/Fold.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/bit.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -30,10 +30,8 @@ const char *nameOf(const char *const (&Names)[N], Enum Value) {
 }
 
 void printConst(Type Ty, int64_t Bits, raw_ostream &OS) {
-  if (Ty == Type::F32)
-    OS << format("%g", bit_cast<float>(static_cast<uint32_t>(Bits)));
-  else if (Ty == Type::F64)
-    OS << format("%g", bit_cast<double>(Bits));
+  if (isFloat(Ty))
+    OS << format("%g", toDouble(Ty, Bits));
   else
     OS << Bits;
   if (Ty != Type::I32)
@@ -103,7 +101,7 @@ private:
 
   void printHead(const Node &N) {
     OS << nameOf(OpNames, N.Kind);
-    if (N.Kind == Op::Set) {
+    if (N.Kind == Op::Set || N.Kind == Op::Declare) {
       OS << " r" << N.Imm;
     } else {
       if (N.Ty != Type::Void)
@@ -147,6 +145,8 @@ void printGlobal(const Unit &U, const Global &G, raw_ostream &OS) {
 }
 
 } // namespace
+
+const char *typeName(Type Ty) { return nameOf(TypeNames, Ty); }
 
 void print(const Unit &U, const Function &F, raw_ostream &OS) {
   OS << (F.IsKernel ? "kernel " : "function ") << U.Strings[F.Name] << '(';

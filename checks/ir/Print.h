@@ -14,6 +14,8 @@ void print(const Unit &U, llvm::raw_ostream &OS);
 /// Prints one function of \p U, a statement to a line.
 void print(const Unit &U, const Function &F, llvm::raw_ostream &OS);
 
+const char *typeName(Type Ty);
+
 } // namespace smemlint::ir
 
 #endif

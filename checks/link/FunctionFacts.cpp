@@ -4,6 +4,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace smemlint {
 
@@ -41,19 +42,22 @@ static Op selfUpdate(const ir::Function &F, const Node &Set) {
   return Op::Seq;
 }
 
+static bool jumpsOut(const ir::Function &F, const Node &Root) {
+  llvm::SmallDenseSet<int64_t> Labels, Targets;
+  walk(F, Root, [&](const Node &N) {
+    if (N.Kind == Op::Jump || N.Kind == Op::Label)
+      (N.Kind == Op::Jump ? Targets : Labels).insert(N.Imm);
+  });
+  return !llvm::set_is_subset(Targets, Labels);
+}
+
 /// Collects the assignments under \p N that every trip runs. Returns false
 /// after a jump, which may pass over what follows.
 static bool collectUnconditional(const ir::Function &F, const Node &N,
                                  llvm::DenseSet<const Node *> &Sets) {
   if (N.Kind == Op::If || N.Kind == Op::Loop || N.Kind == Op::And ||
-      N.Kind == Op::Or || N.Kind == Op::Jump) {
-    llvm::SmallDenseSet<int64_t> Labels, Targets;
-    walk(F, N, [&](const Node &Inner) {
-      if (Inner.Kind == Op::Jump || Inner.Kind == Op::Label)
-        (Inner.Kind == Op::Jump ? Targets : Labels).insert(Inner.Imm);
-    });
-    return llvm::all_of(Targets, [&](int64_t L) { return Labels.contains(L); });
-  }
+      N.Kind == Op::Or || N.Kind == Op::Jump)
+    return !jumpsOut(F, N);
   if (N.Kind == Op::Set)
     Sets.insert(&N);
   return llvm::all_of(F.operands(N), [&](ir::NodeId Id) {
@@ -76,7 +80,7 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
   Facts.RunsWholeTrips = collectUnconditional(F, F.operand(Loop, 1), EveryTrip);
   collectUnconditional(F, F.operand(Loop, 2), EveryTrip);
 
-  llvm::SmallDenseSet<int64_t> Tested, Labels, Targets;
+  llvm::SmallDenseSet<int64_t> Tested;
   walk(F, Condition, [&](const Node &N) {
     if (N.Kind == Op::Get)
       Tested.insert(N.Imm);
@@ -86,6 +90,10 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
 
   llvm::MapVector<uint32_t, bool> IsAdditive;
   walk(F, Loop, [&](const Node &N) {
+    Facts.MayChangeMemory |=
+        llvm::is_contained({Op::Store, Op::Copy, Op::Fill, Op::Forget, Op::Call,
+                            Op::Launch, Op::SetAttribute, Op::Unmodelled},
+                           N.Kind);
     switch (N.Kind) {
     case Op::Set: {
       Op Update = selfUpdate(F, N);
@@ -106,12 +114,6 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
     case Op::Barrier:
       Facts.Spins = false;
       break;
-    case Op::Label:
-      Labels.insert(N.Imm);
-      break;
-    case Op::Jump:
-      Targets.insert(N.Imm);
-      break;
     case Op::Launch:
     case Op::SetAttribute:
       Facts.ReachesLaunch = true;
@@ -129,8 +131,7 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
       Facts.Additive.push_back(Register);
   }
   Facts.HasOrderedCondition = isOrdered(F, Condition);
-  Facts.HasOtherExit =
-      llvm::any_of(Targets, [&](int64_t L) { return !Labels.contains(L); });
+  Facts.HasOtherExit = jumpsOut(F, Loop);
   return Facts;
 }
 
@@ -160,7 +161,7 @@ private:
   static constexpr unsigned Unused = ~0U;
 
   void visit(const Node &N, unsigned In) {
-    if (N.Kind == Op::Get || N.Kind == Op::Set) {
+    if (N.Kind == Op::Get || N.Kind == Op::Set || N.Kind == Op::Declare) {
       unsigned A = Home[N.Imm] == Unused ? In : Home[N.Imm], B = In;
       // A scope's number is above its parent's.
       while (A != B) {

@@ -23,20 +23,27 @@ const FunctionFacts &LinkedFunction::facts() const {
   return *Facts;
 }
 
-SharedLayout layOutShared(const LinkedFunction &Kernel) {
-  llvm::SetVector<const LinkedFunction *> Reached;
+using FunctionSet = llvm::SetVector<const LinkedFunction *>;
+
+/// \p Roots and all that \p Edges lead to from them, nearest first.
+static FunctionSet
+reachable(llvm::ArrayRef<const LinkedFunction *> Roots,
+          std::vector<LinkedFunction *> LinkedFunction::*Edges) {
+  FunctionSet Reached(Roots.begin(), Roots.end());
+  for (size_t I = 0; I < Reached.size(); ++I)
+    Reached.insert_range(Reached[I]->*Edges);
+  return Reached;
+}
+
+static SharedLayout layOutShared(const LinkedFunction &Kernel) {
   llvm::SetVector<const LinkedGlobal *> Variables;
-  Reached.insert(&Kernel);
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    const LinkedFunction *Fn = Reached[I];
+  for (const LinkedFunction *Fn :
+       reachable(&Kernel, &LinkedFunction::Callees)) {
     std::vector<const LinkedGlobal *> Own = Fn->Shared;
     llvm::stable_sort(Own, [](const LinkedGlobal *A, const LinkedGlobal *B) {
       return A->place().span() < B->place().span();
     });
     Variables.insert_range(Own);
-    for (const LinkedFunction *Callee : Fn->Callees)
-      if (Callee->ReachesShared)
-        Reached.insert(Callee);
   }
   SharedLayout Layout;
   for (const LinkedGlobal *Variable : Variables) {
@@ -52,18 +59,25 @@ SharedLayout layOutShared(const LinkedFunction &Kernel) {
   return Layout;
 }
 
-std::vector<const LinkedGlobal *>
+static std::vector<const LinkedGlobal *>
 writtenFrom(llvm::ArrayRef<const LinkedFunction *> Roots) {
-  llvm::SetVector<const LinkedFunction *> Reached(Roots.begin(), Roots.end());
   llvm::SetVector<const LinkedGlobal *, std::vector<const LinkedGlobal *>>
       Written;
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    Reached.insert_range(Reached[I]->Callees);
-    for (const LinkedGlobal *G : Reached[I]->Written)
+  for (const LinkedFunction *Fn : reachable(Roots, &LinkedFunction::Callees))
+    for (const LinkedGlobal *G : Fn->Written)
       if (!G->IR->IsFunctionStatic && !G->isShared())
         Written.insert(G);
-  }
   return Written.takeVector();
+}
+
+const SharedLayout &LinkedFunction::sharedLayout() const {
+  std::call_once(LayoutOnce, [&] { Layout = layOutShared(*this); });
+  return Layout;
+}
+
+llvm::ArrayRef<const LinkedGlobal *> LinkedFunction::allWritten() const {
+  std::call_once(AllWrittenOnce, [&] { AllWritten = writtenFrom(this); });
+  return AllWritten;
 }
 
 /// The number of leading folders that two paths share.
@@ -208,14 +222,10 @@ void Program::keepBlindOptIns() {
     if (Fn.IR->IsKernel)
       NameKernels.insert_range(Fn.Callers);
   llvm::erase_if(BlindOptIns, [&](const LinkedFunction *Fn) {
-    llvm::SetVector<const LinkedFunction *> Above;
-    Above.insert(Fn);
-    for (size_t I = 0; I < Above.size(); ++I) {
-      if (NameKernels.contains(Above[I]))
-        return true;
-      Above.insert_range(Above[I]->Callers);
-    }
-    return false;
+    return llvm::any_of(reachable(Fn, &LinkedFunction::Callers),
+                        [&](const LinkedFunction *Above) {
+                          return NameKernels.contains(Above);
+                        });
   });
 }
 

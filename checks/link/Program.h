@@ -52,6 +52,18 @@ struct LinkedGlobal {
   bool isShared() const { return IR->Where >= ir::Space::StaticShared; }
 };
 
+/// A kernel's static shared variables, laid out in order of declaration, each
+/// aligned only as it is declared.
+struct SharedLayout {
+  struct Slot {
+    const LinkedGlobal *Variable;
+    uint64_t OffsetBytes;
+  };
+  std::vector<Slot> Slots;
+  uint64_t StaticBytes = 0;
+  uint32_t DynamicAlignBytes = 16;
+};
+
 struct LinkedFunction {
   const ir::Function *IR = nullptr;
   const LinkedUnit *Unit = nullptr;
@@ -66,7 +78,7 @@ struct LinkedFunction {
   std::vector<LinkedFunction *> TableUsers;
   /// On an Original: more is done with it than to call, launch or opt it in.
   bool IsAddressTaken = false;
-  /// The host variables that it may write itself.
+  /// The variables that it may write itself.
   std::vector<const LinkedGlobal *> Written;
   /// The shared variables that it names itself.
   std::vector<const LinkedGlobal *> Shared;
@@ -84,32 +96,20 @@ struct LinkedFunction {
   llvm::StringRef text(ir::StringId Id) const { return Unit->IR->Strings[Id]; }
   Place place() const { return {Unit->IR, IR->Loc}; }
   Place place(const ir::Node &N) const { return {Unit->IR, N.Loc}; }
-  /// Computed on first use, from any thread.
+
+  // These are computed on first use, from any thread.
   const FunctionFacts &facts() const;
+  const SharedLayout &sharedLayout() const;
+  /// What it or its callees may write, less shared variables and functions'
+  /// statics.
+  llvm::ArrayRef<const LinkedGlobal *> allWritten() const;
 
 private:
-  mutable std::once_flag FactsOnce;
+  mutable std::once_flag FactsOnce, LayoutOnce, AllWrittenOnce;
   mutable std::unique_ptr<FunctionFacts> Facts;
+  mutable SharedLayout Layout;
+  mutable std::vector<const LinkedGlobal *> AllWritten;
 };
-
-/// A kernel's static shared variables, laid out in order of declaration, each
-/// aligned only as it is declared.
-struct SharedLayout {
-  struct Slot {
-    const LinkedGlobal *Variable;
-    uint64_t OffsetBytes;
-  };
-  std::vector<Slot> Slots;
-  uint64_t StaticBytes = 0;
-  uint32_t DynamicAlignBytes = 16;
-};
-
-SharedLayout layOutShared(const LinkedFunction &Kernel);
-
-/// The host variables that \p Roots or their callees may write. A function's
-/// own statics are left out.
-std::vector<const LinkedGlobal *>
-writtenFrom(llvm::ArrayRef<const LinkedFunction *> Roots);
 
 class Program {
 public:

@@ -111,8 +111,7 @@ Modelled models::pipeline(ModelCall &C) {
 
 /// As the author has it, and not the base class that holds the methods.
 static QualType barrierType(const Expr *Object) {
-  QualType T = Object->IgnoreImpCasts()->getType();
-  return T->isPointerType() ? T->getPointeeType() : T;
+  return withoutPointer(Object->IgnoreImpCasts()->getType());
 }
 
 Modelled models::arrivalBarrier(ModelCall &C) {

@@ -1,4 +1,5 @@
 #include "checks/lower/Builder.h"
+#include "checks/ir/Fold.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
@@ -7,7 +8,6 @@ using namespace llvm;
 
 namespace smemlint::lowering {
 
-static bool isComparison(Op Kind) { return Kind >= Op::Eq && Kind <= Op::Ge; }
 static bool isInteger(Type Ty) { return Ty >= Type::I8 && Ty <= Type::U64; }
 
 /// Whether the operation does nothing but compute a value from its operands.
@@ -15,57 +15,6 @@ static bool onlyComputes(Op Kind) {
   return Kind != Op::Set &&
          (Kind <= Op::Math || Kind == Op::Not || Kind == Op::Special ||
           Kind == Op::Property || Kind == Op::StaticBytes);
-}
-
-static std::optional<int64_t> foldIntegers(Op Kind, Type Ty, int64_t Left,
-                                           int64_t Right) {
-  uint64_t L = Left, R = Right;
-  bool Signed = ir::isSigned(Ty);
-  bool Less = Signed ? Left < Right : L < R;
-  switch (Kind) {
-  case Op::Add:
-    return L + R;
-  case Op::Sub:
-    return L - R;
-  case Op::Mul:
-    return L * R;
-  case Op::Div:
-  case Op::Rem:
-    if (Left < 0 || Right <= 0)
-      return std::nullopt;
-    return Kind == Op::Div ? L / R : L % R;
-  case Op::Shl:
-  case Op::Shr:
-    if (R >= 8 * ir::sizeInBytes(Ty))
-      return std::nullopt;
-    if (Kind == Op::Shl)
-      return L << R;
-    return Signed ? Left >> R : static_cast<int64_t>(L >> R);
-  case Op::BitAnd:
-    return L & R;
-  case Op::BitOr:
-    return L | R;
-  case Op::BitXor:
-    return L ^ R;
-  case Op::Min:
-    return Less ? L : R;
-  case Op::Max:
-    return Less ? R : L;
-  case Op::Eq:
-    return L == R;
-  case Op::Ne:
-    return L != R;
-  case Op::Lt:
-    return Less;
-  case Op::Le:
-    return Less || L == R;
-  case Op::Gt:
-    return !Less && L != R;
-  case Op::Ge:
-    return !Less;
-  default:
-    return std::nullopt;
-  }
 }
 
 NodeId Builder::node(Op Kind, Type Ty, ArrayRef<NodeId> Args, Fields With) {
@@ -98,9 +47,7 @@ NodeId Builder::constant(Type Ty, int64_t Value) {
 }
 
 NodeId Builder::real(Type Ty, double Value) {
-  int64_t Bits = Ty == Type::F32 ? bit_cast<uint32_t>(static_cast<float>(Value))
-                                 : bit_cast<int64_t>(Value);
-  return node(Op::Const, Ty, {}, {.Imm = Bits});
+  return node(Op::Const, Ty, {}, {.Imm = ir::fromDouble(Ty, Value)});
 }
 
 NodeId Builder::get(Type Ty, uint32_t Register) {
@@ -109,6 +56,10 @@ NodeId Builder::get(Type Ty, uint32_t Register) {
 
 NodeId Builder::set(uint32_t Register, NodeId Value, StringId Name) {
   return node(Op::Set, type(Value), {Value}, {.Imm = Register, .Text = Name});
+}
+
+NodeId Builder::global(uint32_t Index) {
+  return node(Op::Global, Type::Ptr, {}, {.Imm = Index});
 }
 
 NodeId Builder::special(ir::SpecialRegister Which) {
@@ -160,8 +111,8 @@ std::optional<NodeId> Builder::simplify(Op Kind, Type Ty, NodeId Left,
                                         NodeId Right) {
   std::optional<int64_t> L = integer(Left), R = integer(Right);
   if (L && R)
-    if (std::optional<int64_t> Folded = foldIntegers(Kind, Ty, *L, *R))
-      return constant(isComparison(Kind) ? Type::Bool : Ty, *Folded);
+    if (std::optional<int64_t> Folded = ir::foldBinary(Kind, Ty, *L, *R))
+      return constant(ir::isComparison(Kind) ? Type::Bool : Ty, *Folded);
   if (R == 0 &&
       is_contained({Op::Add, Op::Sub, Op::Shl, Op::Shr, Op::BitOr, Op::BitXor},
                    Kind))
@@ -188,7 +139,7 @@ NodeId Builder::binary(Op Kind, Type Ty, NodeId Left, NodeId Right) {
     Right = cast(Type::I64, Right);
   if (std::optional<NodeId> Simpler = simplify(Kind, Ty, Left, Right))
     return *Simpler;
-  return node(Kind, isComparison(Kind) ? Type::Bool : Ty, {Left, Right});
+  return node(Kind, ir::isComparison(Kind) ? Type::Bool : Ty, {Left, Right});
 }
 
 NodeId Builder::math(ir::MathFn Fn, Type Ty, ArrayRef<NodeId> Args) {

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_CHECKS_LOWER_BUILDER_H
 #define SMEMLINT_CHECKS_LOWER_BUILDER_H
 
+#include "checks/ir/ArchLimits.h"
 #include "checks/ir/IR.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -25,7 +26,6 @@ inline constexpr NodeId Nothing = 0;
 
 inline constexpr uint16_t AllEffects =
     ir::MayStore | ir::MayStoreAnywhere | ir::MayBeBarrier | ir::MayDivert;
-inline constexpr int64_t WarpThreads = 32;
 inline constexpr int64_t FullMask = 0xffffffff;
 
 /// The parts of a node that most operations leave at zero.
@@ -61,6 +61,7 @@ public:
   NodeId bytes(uint64_t Count) { return constant(Type::U64, Count); }
   NodeId get(Type Ty, uint32_t Register);
   NodeId set(uint32_t Register, NodeId Value, StringId Name = 0);
+  NodeId global(uint32_t Index);
   NodeId special(ir::SpecialRegister Which);
   NodeId cast(Type Ty, NodeId Value);
   /// Like `cast`, but keeps the bits between integers and floating point.

@@ -1,11 +1,13 @@
 smemlint_library(lower
-  SOURCES Aggregates.cpp AsyncModels.cpp Builder.cpp Calls.cpp
-          ContainerModels.cpp Destructors.cpp DeviceModels.cpp Globals.cpp
-          GroupModels.cpp LibraryModels.cpp Lower.cpp Models.cpp Places.cpp
-          Ptx.cpp PtxRegisters.cpp PtxSyntax.cpp Recovery.cpp Roots.cpp
-          RuntimeModels.cpp Scalars.cpp SourceMap.cpp Statements.cpp
-          UnitLowering.cpp VirtualCalls.cpp
-  LINK smemlint_clang)
+  SOURCES Aggregates.cpp AsyncModels.cpp BrokenExpressions.cpp Builder.cpp
+          Calls.cpp ContainerModels.cpp Declarations.cpp Destructors.cpp
+          DeviceModels.cpp Functions.cpp Globals.cpp GroupModels.cpp
+          LibraryModels.cpp Lower.cpp ModelCall.cpp Models.cpp Places.cpp
+          Ptx.cpp PtxArithmetic.cpp PtxEffects.cpp PtxRegisters.cpp
+          PtxSyntax.cpp Recovery.cpp Roots.cpp RuntimeModels.cpp Scalars.cpp
+          SourceMap.cpp Statements.cpp TokenSurvey.cpp UnitLowering.cpp
+          VirtualCalls.cpp
+  LINK smemlint_clang smemlint_ir)
 
 smemlint_test(lower
   SOURCES LowerTest.cpp

@@ -288,7 +288,7 @@ Place FunctionLowering::call(const CallExpr *E, NodeId Result) {
   if (isa<CXXOperatorCallExpr>(E) && !Method->isExplicitObjectMemberFunction())
     Object = Site.Args.consume_front();
   if (isa<CXXDestructorDecl>(Method))
-    return Yield(Object ? discard(Object) : Nothing);
+    return Yield(Object ? destroyThrough(Object) : Nothing);
   if (!Method->isImplicitObjectMemberFunction()) {
     NodeId Before = Object ? discard(Object) : Nothing;
     return after(Before, call(Site));
@@ -323,8 +323,7 @@ NodeId FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   const Expr *Callee = E->getCallee()->IgnoreParenImpCasts();
   const CallExpr *Config = E->getConfig();
   QualType T = Callee->getType();
-  const auto *Prototype = (T->isPointerType() ? T->getPointeeType() : T)
-                              ->getAs<FunctionProtoType>();
+  const auto *Prototype = withoutPointer(T)->getAs<FunctionProtoType>();
   ArrayRef<const Expr *> Shape;
   if (Config) {
     Shape = {Config->getArgs(), Config->getNumArgs()};

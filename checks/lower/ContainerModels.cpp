@@ -335,9 +335,7 @@ Modelled models::function(ModelCall &C) {
       NodeId Other = C.S.save(C.F.address(C.Args[0]));
       Target = C.F.load(pointerAt(C, Other, 0));
       Closure = C.F.load(pointerAt(C, Other, 1));
-    } else if (haveOneSignature(
-                   C, From->isPointerType() ? From->getPointeeType() : From,
-                   Signature)) {
+    } else if (haveOneSignature(C, withoutPointer(From), Signature)) {
       Target = C.arg(0);
     } else if (Operator && Operator->isConst() &&
                haveOneSignature(C, Operator->getType(), Signature)) {
@@ -347,10 +345,7 @@ Modelled models::function(ModelCall &C) {
       // It may yet be called from code that is not followed.
       C.S.add(C.F.escapeLambda(C.Args[0]));
       Target = C.F.load(pointerAt(
-          C,
-          C.node(Op::Global, Type::Ptr, {},
-                 {.Imm = C.F.U.functionTable(Class, {{0, Operator}})}),
-          0));
+          C, C.B.global(C.F.U.functionTable(Class, {{0, Operator}})), 0));
     } else {
       return std::nullopt;
     }

@@ -1,7 +1,8 @@
-// Runs the project's destructors where the host's local variables end. Those of
-// temporaries and of members are not run.
+// Runs the project's destructors where the host's local variables end, and at
+// `delete`. Those of temporaries and of members are not run.
 
 #include "checks/lower/Models.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -25,16 +26,56 @@ NodeId FunctionLowering::releasePointee(const Place &Owner) {
   return RunsCode ? unknownCall({Owner.Node}) : Nothing;
 }
 
-void FunctionLowering::scheduleDestructor(const VarDecl *VD, const Place &P) {
-  if (Runs != Side::Host || !isAggregate(P.Ty) || VD->isNRVOVariable())
-    return;
+NodeId FunctionLowering::destroy(const Place &P) {
+  if (Runs != Side::Host || !isAggregate(P.Ty))
+    return Nothing;
   const CXXDestructorDecl *Destructor = ownDestructor(U, P.Ty);
-  NodeId Call = Destructor ? B.node(Op::Call, Type::Void,
-                                    {functionAddress(Destructor), P.Node},
-                                    {.Loc = U.Sources.locate(P.Range)})
-                           : releasePointee(P);
-  if (Call != Nothing)
-    Cleanups.push_back({Call, std::max(BreakLabel, ContinueLabel)});
+  return Destructor ? B.node(Op::Call, Type::Void,
+                             {functionAddress(Destructor), P.Node},
+                             {.Loc = U.Sources.locate(P.Range)})
+                    : releasePointee(P);
+}
+
+NodeId FunctionLowering::destroyThrough(const Expr *Object) {
+  QualType T = withoutPointer(Object->getType());
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (Runs != Side::Host || !U.layoutOf(Class))
+    return discard(Object);
+  Steps S(B);
+  NodeId Address = S.hold(object(Object));
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  bool MayBeDerived =
+      Destructor && Destructor->isVirtual() && !U.callee(Destructor).InLibrary;
+  S.add(B.branch(Type::Void, Address,
+                 MayBeDerived ? unknownCall({Address})
+                              : destroy({Place::Memory, Address, T,
+                                         Object->getSourceRange()}),
+                 Nothing, loc(Object)));
+  return S.finish();
+}
+
+void FunctionLowering::scheduleDestructor(const VarDecl *VD, const Place &P) {
+  if (NodeId Call = VD->isNRVOVariable() ? Nothing : destroy(P);
+      Call != Nothing)
+    Cleanups.push_back({Call, std::max(BreakLabel, ContinueLabel), VD, Scope});
+}
+
+NodeId FunctionLowering::endScope() {
+  Steps S(B);
+  while (!Cleanups.empty() && Cleanups.back().Scope == Scope)
+    S.add(Cleanups.pop_back_val().Call);
+  return S.finish();
+}
+
+NodeId FunctionLowering::endVariablesNotAt(const LabelDecl *Label) {
+  Steps S(B);
+  for (const Cleanup &Local : llvm::reverse(Cleanups))
+    if (Label->getStmt() &&
+        !U.Context.getSourceManager().isPointWithin(
+            Label->getStmt()->getIdentLoc(), Local.Variable->getLocation(),
+            Local.Scope->getEndLoc()))
+      S.add(Local.Call);
+  return S.finish();
 }
 
 NodeId FunctionLowering::leaveTo(uint32_t Label, LocId Loc) {

@@ -139,12 +139,17 @@ private:
     NodeId Call;
     /// Labels are numbered from the outside in.
     uint32_t InnermostLabel;
+    const clang::VarDecl *Variable;
+    const clang::Stmt *Scope;
   };
 
-  // Statements.cpp
+  // Functions.cpp
   NodeId bindParameters(const ir::Function &F);
   NodeId constructorInitializers(const clang::CXXConstructorDecl *Constructor);
+
+  // Statements.cpp
   NodeId statement(const clang::Stmt *S);
+  NodeId unscopedStatement(const clang::Stmt *S);
   NodeId compound(const clang::CompoundStmt *Block, bool YieldsLast = false);
   NodeId ifStatement(const clang::IfStmt *If);
   NodeId loop(const clang::Stmt *Whole, const clang::Stmt *Declaration,
@@ -154,6 +159,8 @@ private:
   NodeId switchStatement(const clang::SwitchStmt *Switch);
   NodeId returnStatement(const clang::ReturnStmt *Return);
   GotoTarget &gotoTarget(const clang::LabelDecl *Label);
+
+  // Declarations.cpp
   NodeId declare(const clang::VarDecl *VD, clang::SourceRange Statement);
   NodeId declareStatic(const clang::VarDecl *VD);
   Place allocate(const clang::VarDecl *VD);
@@ -214,7 +221,13 @@ private:
   NodeId forwardTo(const clang::FunctionDecl *Callee, NodeId Object);
 
   // Destructors.cpp
+  NodeId destroy(const Place &P);
+  /// \p Object is an object, or a pointer to one.
+  NodeId destroyThrough(const clang::Expr *Object);
   void scheduleDestructor(const clang::VarDecl *VD, const Place &P);
+  /// Ends the variables of Scope.
+  NodeId endScope();
+  NodeId endVariablesNotAt(const clang::LabelDecl *Label);
   /// Ends the variables on the way, and jumps.
   NodeId leaveTo(uint32_t Label, LocId Loc);
 
@@ -225,6 +238,16 @@ private:
   // Recovery.cpp
   /// Stands in for \p S, which is valid code that has no lowering.
   NodeId unsupported(const clang::Stmt *S, Type Ty, llvm::StringRef What = {});
+  /// Stands in for any statements that Clang dropped between two tokens.
+  NodeId lostBetween(clang::SourceLocation After, clang::SourceLocation Before);
+  NodeId lostAt(const clang::NullStmt *Null);
+  /// What \p Text may have done, going by its tokens.
+  NodeId lostText(llvm::StringRef Text, Type Ty, clang::SourceRange Range,
+                  uint16_t Effects = 0);
+  NodeId clobber(const clang::ValueDecl *D, llvm::StringRef Reason,
+                 clang::SourceRange Range);
+
+  // BrokenExpressions.cpp
   /// Stands in for \p E, which an error left without a meaning.
   NodeId broken(const clang::Expr *E);
   std::optional<NodeId> brokenGuard(const clang::Expr *E);
@@ -234,14 +257,6 @@ private:
                                     clang::SourceRange Range);
   NodeId brokenDeclaration(const clang::VarDecl *VD,
                            clang::SourceRange Statement);
-  /// Stands in for any statements that Clang dropped between two tokens.
-  NodeId lostBetween(clang::SourceLocation After, clang::SourceLocation Before);
-  NodeId lostAt(const clang::NullStmt *Null);
-  /// What \p Text may have done, going by its tokens.
-  NodeId lostText(llvm::StringRef Text, Type Ty, clang::SourceRange Range,
-                  uint16_t Effects = 0);
-  NodeId clobber(const clang::ValueDecl *D, llvm::StringRef Reason,
-                 clang::SourceRange Range);
 
   const clang::FunctionDecl *Current;
   VariableSet &InMemory;
@@ -256,6 +271,8 @@ private:
   llvm::StringMap<NodeId> Queries;
   /// For the variables in scope, in the order of declaration.
   llvm::SmallVector<Cleanup> Cleanups;
+  /// The innermost statement that can declare variables.
+  const clang::Stmt *Scope = nullptr;
   /// Runs before the body.
   Steps Prologue;
   llvm::SmallVector<NodeId> Parameters;
@@ -269,6 +286,10 @@ private:
 
 /// \p E without the wrappers that mean nothing at run time.
 const clang::Expr *unwrap(const clang::Expr *E);
+
+inline clang::QualType withoutPointer(clang::QualType T) {
+  return T->isPointerType() ? T->getPointeeType() : T;
+}
 
 /// Whether \p Class is a lambda's, with no parameters and no aggregate result.
 bool takesNothing(const clang::CXXRecordDecl *Class);

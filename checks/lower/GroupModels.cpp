@@ -21,8 +21,7 @@ constexpr int ShapeBits = 4;
 constexpr int64_t LanesOffset = 4;
 
 QualType classOf(const Expr *E) {
-  QualType T = E->IgnoreParenImpCasts()->getType();
-  return T->isPointerType() ? T->getPointeeType() : T;
+  return withoutPointer(E->IgnoreParenImpCasts()->getType());
 }
 
 /// The shape of every group of class \p T, if they all have the same.
@@ -321,8 +320,6 @@ Modelled models::groupCopy(ModelCall &C) {
 
 Modelled models::groupOperation(ModelCall &C) {
   const Expr *Subject = C.Object;
-  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(C.Whole); Call && !Subject)
-    Subject = Call->getImplicitObjectArgument();
   if (!Subject && !C.Args.empty())
     Subject = C.Args[0];
   // Many methods are static, and inherited from a class that knows less.

@@ -51,6 +51,23 @@ Modelled models::input(ModelCall &C) {
                     C.B.u32(INT32_MAX));
 }
 
+Modelled models::nothingFound(ModelCall &C) {
+  return C.B.constant(Type::Ptr, 0);
+}
+
+Modelled models::filledAllocation(ModelCall &C) {
+  if (C.F.Runs != Side::Host)
+    return input(C);
+  NodeId Address = C.S.save(C.node(Op::Allocate, Type::Ptr));
+  if (C.Name == "calloc")
+    C.S.add(C.node(Op::Fill, Type::Void,
+                   {Address, C.B.constant(Type::U8, 0),
+                    C.B.binary(Op::Mul, Type::U64, C.arg(0), C.arg(1))}));
+  else
+    C.discardArgs();
+  return Address;
+}
+
 /// Stores a new input, named after \p Target, or else forgets \p P.
 static NodeId readInto(ModelCall &C, const Place &P, const Expr *Target) {
   if (!P.Ty->isArithmeticType() || P.Ty->isCharType())

@@ -174,9 +174,7 @@ Place FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
     // A lambda may use a constexpr object without capturing it.
     if (VD->hasGlobalStorage() || VD->hasAttr<CUDASharedAttr>() ||
         VD->isConstexpr())
-      return referent({Place::Memory,
-                       B.node(Op::Global, Type::Ptr, {}, {.Imm = U.global(VD)}),
-                       T, Range, VD});
+      return referent({Place::Memory, B.global(U.global(VD)), T, Range, VD});
   }
   if (Use)
     T = Use->getType();

@@ -10,8 +10,8 @@ namespace smemlint::lowering {
 NodeId lowerAsm(FunctionLowering &F, const clang::GCCAsmStmt *Asm);
 
 /// The special register that PTX calls \p Name ("tid.x", "lanemask_lt").
-std::optional<NodeId> ptxRegister(FunctionLowering &F, StringRef Name,
-                                  clang::SourceRange Range);
+NodeId ptxRegister(FunctionLowering &F, StringRef Name,
+                   clang::SourceRange Range);
 
 } // namespace smemlint::lowering
 

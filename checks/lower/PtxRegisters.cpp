@@ -7,8 +7,7 @@ using namespace clang;
 
 namespace smemlint::lowering {
 
-std::optional<NodeId> ptxRegister(FunctionLowering &F, StringRef Name,
-                                  SourceRange Range) {
+NodeId ptxRegister(FunctionLowering &F, StringRef Name, SourceRange Range) {
   using enum ir::SpecialRegister;
   Builder &B = F.B;
   auto [Base, Axis] = Name.split('.');

@@ -1,4 +1,5 @@
 #include "checks/lower/Roots.h"
+#include "checks/lower/KnownNames.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 
@@ -31,12 +32,9 @@ Roots findRoots(ASTContext &Context) {
         !SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation())))
       Project.push_back(D);
 
-  auto LaunchOrOptIn = callExpr(anyOf(
-      cudaKernelCallExpr(),
-      callee(functionDecl(hasAnyName(
-          "cudaFuncSetAttribute", "cudaLaunchKernel", "cudaLaunchKernelEx",
-          "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel",
-          "cudaGraphAddKernelNode", "cudaGraphExecKernelNodeSetParams")))));
+  auto LaunchOrOptIn = callExpr(
+      anyOf(cudaKernelCallExpr(),
+            callee(functionDecl(hasAnyName(ArrayRef(LaunchFunctions))))));
 
   Roots Found;
   Collector Kernels(Found.Kernels), HostFunctions(Found.HostFunctions);

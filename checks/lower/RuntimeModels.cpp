@@ -39,9 +39,19 @@ constexpr DeviceFact DeviceFacts[] = {
      "MaxThreadsPerBlock",
      "MAX_THREADS_PER_BLOCK",
      {},
-     1024},
-    {"maxThreadsDim", "MaxBlockDimX", "MAX_BLOCK_DIM_X", {}, 1024, 0},
-    {"maxThreadsDim", "MaxBlockDimY", "MAX_BLOCK_DIM_Y", {}, 1024, 1},
+     MaxBlockThreads},
+    {"maxThreadsDim",
+     "MaxBlockDimX",
+     "MAX_BLOCK_DIM_X",
+     {},
+     MaxBlockThreads,
+     0},
+    {"maxThreadsDim",
+     "MaxBlockDimY",
+     "MAX_BLOCK_DIM_Y",
+     {},
+     MaxBlockThreads,
+     1},
     {"maxThreadsDim", "MaxBlockDimZ", "MAX_BLOCK_DIM_Z", {}, 64, 2},
     {"maxGridSize", "MaxGridDimX", "MAX_GRID_DIM_X", {}, INT32_MAX, 0},
     {"maxGridSize", "MaxGridDimY", "MAX_GRID_DIM_Y", {}, 65535, 1},
@@ -60,7 +70,7 @@ constexpr DeviceFact DeviceFacts[] = {
     {"managedMemory", "ManagedMemory", "MANAGED_MEMORY", {}, 1},
     {"computeMode", "ComputeMode", "COMPUTE_MODE", {}, 0}};
 
-constexpr int64_t MaxBlockThreads = 1024, MaxActiveBlocks = 32;
+constexpr int64_t MaxActiveBlocks = 32;
 
 NodeId valueOf(ModelCall &C, const DeviceFact &Fact) {
   if (!Fact.Property)
@@ -191,9 +201,9 @@ Modelled models::launchGraphNode(ModelCall &C) {
 }
 
 Modelled models::setAttribute(ModelCall &C) {
-  return C.node(Op::SetAttribute, C.resultType(),
-                {C.arg(0, Type::Ptr), C.arg(1, Type::I32),
-                 C.B.located(C.arg(2, Type::I32), C.F.loc(C.Args[2]))});
+  return C.node(
+      Op::SetAttribute, C.resultType(),
+      {C.arg(0, Type::Ptr), C.arg(1, Type::I32), C.arg(2, Type::I32)});
 }
 
 Modelled models::functionAttributes(ModelCall &C) {
@@ -247,10 +257,6 @@ Modelled models::deviceAttribute(ModelCall &C) {
   }
   C.S.add(C.F.store(C.pointee(0), Answer));
   return success(C);
-}
-
-Modelled models::nothingFound(ModelCall &C) {
-  return C.B.constant(Type::Ptr, 0);
 }
 
 Modelled models::lastError(ModelCall &C) {

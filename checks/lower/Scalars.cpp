@@ -187,7 +187,7 @@ NodeId FunctionLowering::scalar(const Expr *E) {
   case Stmt::CXXNewExprClass:
     return newExpression(cast<CXXNewExpr>(E));
   case Stmt::CXXDeleteExprClass:
-    return discard(cast<CXXDeleteExpr>(E)->getArgument());
+    return destroyThrough(cast<CXXDeleteExpr>(E)->getArgument());
   case Stmt::SourceLocExprClass:
     return fold(E).value_or(opaque(Ty, "source location", {}));
   default:
@@ -388,15 +388,25 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
   SourceRange Range = New->getSourceRange();
   bool IsPlaced = New->getNumPlacementArgs() == 1 &&
                   New->getPlacementArg(0)->getType()->isPointerType();
+  const Expr *Init = New->getInitializer();
+  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Init);
+  bool Fills = Init && Runs == Side::Host &&
+               !(Construct && Construct->getConstructor()->isTrivial() &&
+                 !Construct->requiresZeroInitialization());
   NodeId Address = IsPlaced ? value(New->getPlacementArg(0))
+                   : Fills  ? B.node(Op::Allocate, Type::Ptr, {})
                             : input(Type::Ptr, U.Sources.excerpt(Range), Range);
-  if (!New->getInitializer() || (New->isArray() && !IsPlaced))
+  if (!Init)
     return S.finish(Address);
   Address = S.hold(Address);
-  S.add(New->isArray() ? forget(Address, 0, Range)
-                       : initialize({Place::Memory, Address,
-                                     New->getAllocatedType(), Range},
-                                    New->getInitializer()));
+  if (!New->isArray())
+    S.add(initialize({Place::Memory, Address, New->getAllocatedType(), Range},
+                     Init));
+  else if (IsPlaced)
+    S.add(forget(Address, 0, Range));
+  else if (Fills && isa<InitListExpr>(Init) &&
+           Init->getType()->isConstantArrayType())
+    S.add(initialize({Place::Memory, Address, Init->getType(), Range}, Init));
   return S.finish(Address);
 }
 

@@ -1,10 +1,7 @@
-// Lowers a function's parameters, statements and declarations.
+// Lowers statements.
 
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/Ptx.h"
-#include "clang/AST/ASTLambda.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -28,126 +25,6 @@ static bool mayTryAgain(const Stmt *S, const SourceManager &Sources) {
          });
 }
 
-bool hasUsableBody(const FunctionDecl *FD) {
-  const FunctionDecl *Definition = nullptr;
-  if (!FD->getBody(Definition) || Definition->isDependentContext())
-    return false;
-  // A host function with a broken signature still shows its launches.
-  return !Definition->isInvalidDecl() || sideOf(Definition) == Side::Host;
-}
-
-void lowerBody(UnitLowering &U, const FunctionDecl *FD, ir::Function &F) {
-  VariableSet InMemory;
-  for (;;) {
-    size_t Known = InMemory.size();
-    FunctionLowering Lowering(U, FD, InMemory);
-    NodeId Body = Lowering.body(F);
-    if (InMemory.size() == Known)
-      return Lowering.B.finish(
-          Body, U.Sources.intern("a jump into a nested statement"), F);
-  }
-}
-
-FunctionLowering::FunctionLowering(UnitLowering &U, const FunctionDecl *FD,
-                                   VariableSet &InMemory)
-    : U(U), Runs(sideOf(FD)), Current(FD), InMemory(InMemory),
-      MayHaveGaps(!U.Errors.empty() && !FD->isImplicit() &&
-                  !FD->isDefaulted() &&
-                  (!U.callee(FD).InLibrary ||
-                   !U.errorIn(FD->getSourceRange()).empty())),
-      Prologue(B) {}
-
-/// The call operator that a lambda's function pointer leads to.
-static const FunctionDecl *invokedOperator(const CXXMethodDecl *Invoker) {
-  const CXXMethodDecl *Operator = Invoker->getParent()->getLambdaCallOperator();
-  FunctionTemplateDecl *Template = Operator->getDescribedFunctionTemplate();
-  const TemplateArgumentList *Args = Invoker->getTemplateSpecializationArgs();
-  void *Position = nullptr;
-  return Template && Args
-             ? Template->findSpecialization(Args->asArray(), Position)
-             : Operator;
-}
-
-NodeId FunctionLowering::body(ir::Function &F) {
-  Prologue.add(bindParameters(F));
-  F.ResultRegister = ResultRegister =
-      F.Result == Type::Void ? 0 : B.newRegister();
-  ReturnLabel = BreakLabel = ContinueLabel = B.newLabel();
-
-  const auto *Method = dyn_cast<CXXMethodDecl>(Current);
-  if (Method && Method->isLambdaStaticInvoker())
-    if (const FunctionDecl *Operator = invokedOperator(Method)) {
-      NodeId Call = forwardTo(Operator, B.newLocal(0, 1));
-      return F.Result == Type::Void ? Call : B.set(ResultRegister, Call);
-    }
-  Steps S(B);
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Current))
-    S.add(constructorInitializers(Constructor));
-  S.add(statement(Current->getBody()));
-  S.add(B.label(ReturnLabel));
-  return Prologue.finish(S.finish());
-}
-
-NodeId FunctionLowering::bindParameters(const ir::Function &F) {
-  for (const ir::Param &P : F.Params)
-    Parameters.push_back(B.get(P.Ty, B.newRegister()));
-  if (isAggregate(Current->getReturnType()))
-    ResultAddress = Parameters.front();
-  Parameters.erase(Parameters.begin(),
-                   Parameters.begin() + (ResultAddress != Nothing));
-
-  const auto *Method = dyn_cast<CXXMethodDecl>(Current);
-  if (Method && Method->isImplicitObjectMemberFunction()) {
-    This = {Place::Memory, Parameters.front(),
-            Method->getFunctionObjectParameterType()};
-    Parameters.erase(Parameters.begin());
-    if (isLambdaCallOperator(Method)) {
-      const Place Closure = This;
-      for (auto [Capture, Field] : llvm::zip(Method->getParent()->captures(),
-                                             Method->getParent()->fields())) {
-        Place Captured = referent(member(Closure, Field));
-        if (Capture.capturesVariable())
-          Variables[Capture.getCapturedVar()] = Captured;
-        else if (Capture.getCaptureKind() == LCK_StarThis)
-          This = Captured;
-        else if (Capture.capturesThis())
-          This = {Place::Memory, load(Captured),
-                  Field->getType()->getPointeeType()};
-      }
-    }
-  }
-
-  Steps S(B);
-  for (auto [Param, Incoming] : llvm::zip(Current->parameters(), Parameters)) {
-    QualType T = Param->getType();
-    if (InMemory.contains(Param))
-      S.add(store(allocate(Param), Incoming));
-    else
-      Variables[Param] = {isAggregate(T) ? Place::Memory : Place::Register,
-                          Incoming, T, Param->getLocation(), Param};
-  }
-  return S.finish();
-}
-
-NodeId FunctionLowering::constructorInitializers(
-    const CXXConstructorDecl *Constructor) {
-  Steps S(B);
-  for (const CXXCtorInitializer *Init : Constructor->inits()) {
-    Place Target = This;
-    Target.Range = Init->getSourceRange();
-    if (Init->isBaseInitializer())
-      Target = base(Target, QualType(Init->getBaseClass(), 0));
-    else if (Init->isMemberInitializer())
-      Target = member(Target, Init->getMember());
-    else if (Init->isIndirectMemberInitializer())
-      for (const NamedDecl *Link : Init->getIndirectMember()->chain())
-        Target = member(Target, cast<FieldDecl>(Link));
-    S.add(initialize(Target, Init->getInit()));
-  }
-  S.add(setVirtualTable(Constructor->getParent()));
-  return S.finish();
-}
-
 NodeId FunctionLowering::statement(const Stmt *S) {
   if (!S)
     return Nothing;
@@ -156,7 +33,16 @@ NodeId FunctionLowering::statement(const Stmt *S) {
   Nesting Level(*this);
   if (Level.isTooDeep())
     return unsupported(S, Type::Void, "code that is nested too deeply");
+  if (!isa<IfStmt, ForStmt, CXXForRangeStmt, SwitchStmt, WhileStmt>(S))
+    return unscopedStatement(S);
+  llvm::SaveAndRestore Inner(Scope, S);
+  Steps All(B);
+  All.add(unscopedStatement(S));
+  All.add(endScope());
+  return All.finish();
+}
 
+NodeId FunctionLowering::unscopedStatement(const Stmt *S) {
   switch (S->getStmtClass()) {
   case Stmt::NullStmtClass:
     return MayHaveGaps ? lostAt(cast<NullStmt>(S)) : Nothing;
@@ -237,7 +123,8 @@ NodeId FunctionLowering::statement(const Stmt *S) {
     GotoTarget &Target = gotoTarget(cast<GotoStmt>(S)->getLabel());
     if (Target.IsBehind && !Target.Again)
       Target.Again = B.newLabel();
-    return B.jump(Target.Again.value_or(Target.Label), loc(S));
+    return B.sequence({endVariablesNotAt(cast<GotoStmt>(S)->getLabel()),
+                       B.jump(Target.Again.value_or(Target.Label), loc(S))});
   }
   case Stmt::GCCAsmStmtClass:
     return lowerAsm(*this, cast<GCCAsmStmt>(S));
@@ -258,7 +145,7 @@ NodeId FunctionLowering::compound(const CompoundStmt *Block, bool YieldsLast) {
   SmallVector<NodeId, 16> List;
   SmallVector<std::pair<const LabelStmt *, size_t>> Labels;
   NodeId Value = Nothing;
-  size_t OuterCleanups = Cleanups.size();
+  llvm::SaveAndRestore<const Stmt *> Inner(Scope, Block);
   SourceLocation Previous = Block->getLBracLoc();
   for (const Stmt *S : Block->body()) {
     if (MayHaveGaps) {
@@ -293,8 +180,7 @@ NodeId FunctionLowering::compound(const CompoundStmt *Block, bool YieldsLast) {
                         {.Loc = U.Sources.locate(Label->getIdentLoc())}),
                  B.label(Done)});
   }
-  while (Cleanups.size() > OuterCleanups)
-    List.push_back(Cleanups.pop_back_val().Call);
+  List.push_back(endScope());
   return B.sequence(List, Value);
 }
 
@@ -392,65 +278,6 @@ NodeId FunctionLowering::returnStatement(const ReturnStmt *Return) {
                      T->isReferenceType() ? address(E) : value(E, U.typeOf(T)));
   }
   return B.sequence({Result, leaveTo(ReturnLabel, loc(Return))});
-}
-
-Place FunctionLowering::allocate(const VarDecl *VD) {
-  QualType T = VD->getType();
-  Place P{Place::Memory, Nothing, T, VD->getLocation(), VD};
-  if (isAggregate(T) || InMemory.contains(VD)) {
-    P.Node = B.newLocal(U.nameOf(VD), U.sizeOf(T));
-  } else {
-    P.Kind = Place::Register;
-    P.Node = B.get(U.typeOf(T), B.newRegister());
-  }
-  return Variables[VD] = P;
-}
-
-NodeId FunctionLowering::declareStatic(const VarDecl *VD) {
-  Place P = variable(VD, nullptr);
-  Variables[VD] = P;
-  if (!VD->getInit() || B[P.Node].Kind != Op::Global)
-    return Nothing;
-  const ir::Global &G = U.Unit.Globals[B[P.Node].Imm];
-  if (G.HasInitial || G.Where != ir::Space::Host || G.SizeBytes == 0 ||
-      VD->hasConstantInitialization())
-    return Nothing;
-  Place Done{Place::Memory,
-             B.node(Op::Global, Type::Ptr, {}, {.Imm = U.onceFlag(VD)}),
-             U.Context.BoolTy, VD->getLocation()};
-  return B.branch(Type::Void, B.negate(load(Done)),
-                  B.sequence({store(Done, B.constant(Type::Bool, 1)),
-                              initialize(P, VD->getInit())}),
-                  Nothing, U.Sources.locate(VD->getLocation()));
-}
-
-NodeId FunctionLowering::declare(const VarDecl *VD, SourceRange Statement) {
-  if (VD->isInvalidDecl() || VD->getType()->isDependentType() ||
-      VD->getType()->isUndeducedType())
-    return brokenDeclaration(VD, Statement);
-  if (constantVariable(VD))
-    return Nothing;
-  if (VD->hasGlobalStorage() || VD->hasAttr<CUDASharedAttr>())
-    return VD->getType()->isReferenceType() ? Nothing : declareStatic(VD);
-
-  // A constexpr table is read in place, and not built again by every thread.
-  if (VD->isConstexpr() && isAggregate(VD->getType()) &&
-      !isa<DecompositionDecl>(VD) && U.sizeOf(VD->getType()) > 1)
-    if (uint32_t Index = U.global(VD); U.Unit.Globals[Index].HasInitial)
-      return Nothing;
-
-  Steps S(B);
-  Place P = allocate(VD);
-  if (VD->getInit())
-    S.add(initialize(P, VD->getInit()));
-  else if (MayHaveGaps && !U.errorIn(Statement).empty())
-    S.add(brokenDeclaration(VD, Statement));
-  scheduleDestructor(VD, P);
-  if (const auto *Decomposition = dyn_cast<DecompositionDecl>(VD))
-    for (const BindingDecl *Binding : Decomposition->flat_bindings())
-      if (const VarDecl *Holder = Binding->getHoldingVar())
-        S.add(declare(Holder, Statement));
-  return S.finish();
 }
 
 } // namespace smemlint::lowering

@@ -49,8 +49,7 @@ NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
   if (Class->getNumVBases())
     return S.finish(forget(This.Node, sizeof(uint64_t), {}));
   S.add(store({Place::Memory, This.Node, U.Context.VoidPtrTy},
-              B.node(Op::Global, Type::Ptr, {},
-                     {.Imm = U.functionTable(Class, Methods)})));
+              B.global(U.functionTable(Class, Methods))));
   return S.finish();
 }
 

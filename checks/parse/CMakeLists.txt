@@ -5,7 +5,8 @@ smemlint_embed(BuiltinHeaders.inc headers ${headers})
 
 # A precompiled header is out of date once the code that shapes it changes.
 file(READ ${CMAKE_CURRENT_BINARY_DIR}/BuiltinHeaders.inc table)
-foreach(source BuiltinHeaders.cpp Compilation.cpp LibraryBodies.cpp)
+foreach(source BuiltinHeaders.cpp Compilation.cpp LibraryBodies.cpp
+               ../lower/KnownNames.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ ${source} text)
   string(APPEND table "${text}")
@@ -35,6 +36,6 @@ if(SMEMLINT_TESTS)
 endif()
 
 smemlint_test(parse
-  SOURCES BuiltinHeadersTest.cpp FrontendTest.cpp Outline.cpp ParseTest.cpp
-          PrecompiledStoreTest.cpp ToolkitTest.cpp
+  SOURCES BuiltinHeadersTest.cpp FrontendTest.cpp Outline.cpp PaddedTextTest.cpp
+          ParseTest.cpp PrecompiledStoreTest.cpp ToolkitTest.cpp
   LINK smemlint_parse smemlint_parse_testing)

@@ -1,4 +1,5 @@
 #include "checks/parse/Dialect.h"
+#include "checks/ir/ArchLimits.h"
 #include "checks/parse/BuiltinHeaders.h"
 #include "checks/parse/Toolkit.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +13,6 @@ namespace smemlint {
 
 using Flags = std::vector<std::string>;
 
-constexpr uint32_t DefaultArch = 80;
 /// The release that the headers in no-toolkit/ stand in for.
 constexpr unsigned BuiltinVersion = 12040;
 

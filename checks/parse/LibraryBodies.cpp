@@ -1,4 +1,5 @@
 #include "checks/parse/LibraryBodies.h"
+#include "checks/lower/KnownNames.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/SourceManager.h"
@@ -41,13 +42,6 @@ constexpr llvm::StringLiteral KeptFiles[] = {"/array",
                                              "/thrust/swap.h",
                                              "/thrust/tuple.h"};
 
-/// From files that are otherwise costly to instantiate.
-constexpr llvm::StringLiteral KeptFunctions[] = {
-    "__find_if_not", "__max_element", "__min_element", "all_of",
-    "any_of",        "clamp",         "count",         "count_if",
-    "find",          "find_if",       "find_if_not",   "for_each",
-    "make_unique",   "max_element",   "min_element",   "none_of"};
-
 bool isBodyUnneeded(const Decl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   SourceLocation Place = Sources.getExpansionLoc(Function.getLocation());
@@ -55,7 +49,7 @@ bool isBodyUnneeded(const Decl &Function) {
     return false;
   if (const auto *Named = dyn_cast<NamedDecl>(&Function);
       Named && Named->getIdentifier() && Named->isInStdNamespace() &&
-      llvm::is_contained(KeptFunctions, Named->getName()))
+      llvm::is_contained(HostAlgorithms, Named->getName()))
     return false;
   StringRef Path = Sources.getFilename(Place);
   auto IsIn = [&](StringRef Folder) { return Path.contains(Folder); };

@@ -8,7 +8,7 @@
 
 namespace smemlint {
 
-/// The text up to the line break after the last #include or #endif before the
+/// The text before the line break after the last #include or #endif before the
 /// first brace, or else after the first directive. Empty if there is none.
 llvm::StringRef headOf(const std::string &Text);
 

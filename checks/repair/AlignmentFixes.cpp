@@ -66,9 +66,7 @@ private:
         if (!Each || !Each->hasAttr<CUDASharedAttr>() ||
             Each->getName() != Evidence.Object)
           return;
-        SourceSpan At = Shop.Code.spanOf(Each->getSourceRange());
-        if (At.File == Wanted.File && At.Line <= Wanted.Line &&
-            Wanted.Line <= At.EndLine)
+        if (holdsLineOf(Shop.Code.spanOf(Each->getSourceRange()), Wanted))
           Found = Each;
       });
     return Found;

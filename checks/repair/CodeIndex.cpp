@@ -1,73 +1,8 @@
 #include "checks/repair/CodeIndex.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/StmtCXX.h"
 
 namespace smemlint::repair {
-
-Position Position::down(const Stmt *Child) const {
-  Position Below = *this;
-  Below.Path.push_back(Child);
-  return Below;
-}
-
-bool Position::isStatement() const {
-  const Stmt *Parent = parent(), *Node = node();
-  if (!Parent || isa<CompoundStmt>(Parent))
-    return Parent;
-  if (const auto *If = dyn_cast<IfStmt>(Parent))
-    return Node == If->getThen() || Node == If->getElse();
-  if (const auto *For = dyn_cast<ForStmt>(Parent))
-    return Node == For->getBody();
-  if (const auto *Range = dyn_cast<CXXForRangeStmt>(Parent))
-    return Node == Range->getBody();
-  if (const auto *While = dyn_cast<WhileStmt>(Parent))
-    return Node == While->getBody();
-  if (const auto *Do = dyn_cast<DoStmt>(Parent))
-    return Node == Do->getBody();
-  const auto *Case = dyn_cast<SwitchCase>(Parent);
-  return Case && Node == Case->getSubStmt();
-}
-
-Position Position::statement() const {
-  Position At = *this;
-  while (At.parent() && !At.isStatement())
-    At.Path.pop_back();
-  return At;
-}
-
-static void descend(Position &At,
-                    llvm::function_ref<void(const Position &)> Visit) {
-  Visit(At);
-  if (isa<LambdaExpr>(At.node()))
-    return;
-  for (const Stmt *Child : At.node()->children()) {
-    if (!Child)
-      continue;
-    At.Path.push_back(Child);
-    descend(At, Visit);
-    At.Path.pop_back();
-  }
-}
-
-void walk(const Stmt *Root, llvm::function_ref<void(const Stmt *)> Visit) {
-  Position At = {nullptr, {Root}};
-  if (Root)
-    descend(At, [&](const Position &Below) { Visit(Below.node()); });
-}
-
-void walk(const FunctionDecl *Function,
-          llvm::function_ref<void(const Position &)> Visit) {
-  Position At = {Function, {Function->getBody()}};
-  if (At.node())
-    descend(At, Visit);
-}
-
-bool contains(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Test) {
-  bool Found = false;
-  walk(Root, [&](const Stmt *S) { Found = Found || Test(S); });
-  return Found;
-}
 
 CodeIndex::CodeIndex(ASTContext &Context)
     : Context(Context),
@@ -115,9 +50,7 @@ SourceSpan CodeIndex::spanOf(SourceRange Tokens) {
 std::vector<Position> CodeIndex::find(const SourceSpan &Where) {
   std::vector<Position> Found;
   for (const FunctionDecl *Function : Functions) {
-    SourceSpan Whole = spanOf(Function->getSourceRange());
-    if (Whole.File == Where.File && Whole.Line <= Where.Line &&
-        Where.Line <= Whole.EndLine)
+    if (holdsLineOf(spanOf(Function->getSourceRange()), Where))
       walk(Function, [&](const Position &At) {
         if (spanOf(At.node()->getSourceRange()) == Where)
           Found.push_back(At);
@@ -165,10 +98,8 @@ const FunctionDecl *CodeIndex::kernelOf(const Witness &Evidence) {
   for (const FunctionDecl *Function : Functions) {
     if (!Function->hasAttr<CUDAGlobalAttr>())
       continue;
-    SourceSpan Whole = spanOf(Function->getSourceRange());
-    const SourceSpan &Wanted = Evidence.KernelDefinition;
-    if (Whole.File != Wanted.File || Wanted.Line < Whole.Line ||
-        Wanted.Line > Whole.EndLine)
+    if (!holdsLineOf(spanOf(Function->getSourceRange()),
+                     Evidence.KernelDefinition))
       continue;
     std::string Name;
     llvm::raw_string_ostream Out(Name);
@@ -179,127 +110,6 @@ const FunctionDecl *CodeIndex::kernelOf(const Witness &Evidence) {
     Kernel = Kernel ? Kernel : Function;
   }
   return Kernel;
-}
-
-const FunctionDecl *definitionCalledBy(const Stmt *Call) {
-  const auto *Made = dyn_cast<CallExpr>(Call);
-  const FunctionDecl *Callee = Made ? Made->getDirectCallee() : nullptr;
-  return Callee ? Callee->getDefinition() : nullptr;
-}
-
-StringRef calleeName(const Stmt *Call) {
-  const auto *Made = dyn_cast<CallExpr>(Call);
-  const FunctionDecl *Callee = Made ? Made->getDirectCallee() : nullptr;
-  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
-}
-
-const Expr *argumentFor(const CallExpr *Call, const ParmVarDecl *Param) {
-  bool HasObject = isa<CXXOperatorCallExpr>(Call) &&
-                   isa<CXXMethodDecl>(Param->getDeclContext());
-  unsigned Index = Param->getFunctionScopeIndex() + HasObject;
-  return Index < Call->getNumArgs() ? Call->getArg(Index) : nullptr;
-}
-
-const Expr *bare(const Expr *E) {
-  for (;;) {
-    const Expr *Inner = E->IgnoreParens()->IgnoreUnlessSpelledInSource();
-    const auto *Made = dyn_cast<CXXConstructExpr>(Inner);
-    if (Made && Made->getConstructor()->isCopyOrMoveConstructor())
-      Inner = Made->getArg(0);
-    if (Inner == E)
-      return E;
-    E = Inner;
-  }
-}
-
-const VarDecl *variableOf(const Stmt *S) {
-  const auto *E = dyn_cast_or_null<Expr>(S);
-  const auto *Name = E ? dyn_cast<DeclRefExpr>(bare(E)) : nullptr;
-  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-}
-
-bool mentions(const Stmt *Root, const VarDecl *Variable) {
-  return contains(Root, [&](const Stmt *S) {
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      return mentions(Lambda->getBody(), Variable);
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    return Name && Name->getDecl() == Variable;
-  });
-}
-
-/// The expression that may change the variable named at \p At, if any.
-static const Expr *changeAt(Position At) {
-  for (; At.parent(); At.Path.pop_back()) {
-    const auto *Used = cast<Expr>(At.node());
-    const auto *User = dyn_cast<Expr>(At.parent());
-    if (Used->getType().isConstQualified() ||
-        (Used->isPRValue() && !Used->getType()->isPointerType()) ||
-        isa_and_nonnull<UnaryExprOrTypeTraitExpr>(User))
-      return nullptr;
-    if (!User)
-      return isa<DeclStmt>(At.parent()) ? Used : nullptr;
-    const auto *Cast = dyn_cast<CastExpr>(User);
-    if (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                 Cast->getCastKind() == CK_ToVoid))
-      return nullptr;
-    if (!Cast &&
-        !isa<ParenExpr, MemberExpr, ArraySubscriptExpr, ConditionalOperator>(
-            User))
-      return calleeName(User) == "forward" ? nullptr : User;
-  }
-  return nullptr;
-}
-
-std::vector<const Expr *> changesOf(const VarDecl *Variable, const Stmt *Root) {
-  std::vector<const Expr *> Changes;
-  Position Top = {nullptr, {Root}};
-  descend(Top, [&](const Position &At) {
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(At.node()))
-      llvm::append_range(Changes, changesOf(Variable, Lambda->getBody()));
-    const auto *Name = dyn_cast<DeclRefExpr>(At.node());
-    if (Name && Name->getDecl() == Variable)
-      if (const Expr *Change = changeAt(At))
-        Changes.push_back(Change);
-  });
-  return Changes;
-}
-
-bool isUnchanging(const VarDecl *Variable) {
-  const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-  if (Variable->getType().isConstQualified())
-    return true;
-  return Variable->hasLocalStorage() && Owner && Owner->getBody() &&
-         changesOf(Variable, Owner->getBody()).empty();
-}
-
-std::optional<int64_t> constantOf(const Expr *E, const ASTContext &Context) {
-  Expr::EvalResult Result;
-  if (E->isValueDependent() || !E->EvaluateAsInt(Result, Context))
-    return std::nullopt;
-  return Result.Val.getInt().tryExtValue();
-}
-
-std::string builtinOf(const Stmt *S) {
-  if (const auto *Property = dyn_cast<PseudoObjectExpr>(S))
-    S = Property->getSyntacticForm();
-  const Expr *Base = nullptr;
-  StringRef Axis;
-  if (const auto *Property = dyn_cast<MSPropertyRefExpr>(S)) {
-    Base = Property->getBaseExpr();
-    Axis = Property->getPropertyDecl()->getName();
-  } else if (const auto *Member = dyn_cast<MemberExpr>(S);
-             Member && Member->getMemberDecl()->getIdentifier()) {
-    Base = Member->getBase();
-    Axis = Member->getMemberDecl()->getName();
-  }
-  if (const auto *Opaque = dyn_cast_or_null<OpaqueValueExpr>(Base))
-    Base = Opaque->getSourceExpr();
-  const VarDecl *Variable = variableOf(Base);
-  if (!Variable || !Variable->isFileVarDecl() ||
-      !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                          Variable->getName()))
-    return "";
-  return (Variable->getName() + "." + Axis).str();
 }
 
 SourceSpan placeOf(const Finding &Found, Role Why) {

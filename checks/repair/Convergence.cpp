@@ -1,11 +1,12 @@
 #include "checks/repair/Convergence.h"
+#include "checks/ir/ArchLimits.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace smemlint::repair {
 
-constexpr int64_t LanesPerWarp = 32, LaneBits = 5;
+constexpr int64_t LanesPerWarp = WarpThreads, LaneBits = 5;
 /// Past this many variables and calls, threads are taken to disagree.
 constexpr unsigned MaxSteps = 20000;
 
@@ -228,12 +229,8 @@ bool Convergence::isUniform(const VarDecl *Variable) {
     if (!IsUniform || !llvm::is_contained(Changes, At.node()))
       return;
     Placed += llvm::count(Changes, At.node());
-    const auto *Binary = dyn_cast<BinaryOperator>(At.node());
-    const auto *Unary = dyn_cast<UnaryOperator>(At.node());
     bool MetBarrier = false;
-    IsUniform = ((Binary && Binary->isAssignmentOp()) ||
-                 (Unary && Unary->isIncrementDecrementOp())) &&
-                isUniform(At.node()) &&
+    IsUniform = isAssignment(At.node()) && isUniform(At.node()) &&
                 isReachedInFunction(At, false, MetBarrier);
   });
   Open.erase(Variable);

@@ -43,7 +43,7 @@ private:
   unsigned Steps = 0;
 };
 
-/// The condition of a branch or loop; null for any other statement.
+/// The condition of a branch, a loop, `?:`, `&&` or `||`; otherwise null.
 const Expr *conditionOf(const Stmt *S);
 bool isLoop(const Stmt *S);
 

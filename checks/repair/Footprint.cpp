@@ -28,13 +28,6 @@ ir::Op operationOf(BinaryOperatorKind Kind) {
   return Opaque;
 }
 
-bool isAssignment(const Stmt *Change) {
-  const auto *Binary = dyn_cast<BinaryOperator>(Change);
-  const auto *Unary = dyn_cast<UnaryOperator>(Change);
-  return (Binary && Binary->isAssignmentOp()) ||
-         (Unary && Unary->isIncrementDecrementOp());
-}
-
 bool assigns(const Expr *E) { return contains(E, isAssignment); }
 
 /// Whether every change of \p Variable is an assignment in plain sight.
@@ -272,9 +265,8 @@ private:
       return evaluateCast(Cast);
     if (E->IgnoreImplicit() != E)
       return evaluate(E->IgnoreImplicit());
-    if (const VarDecl *Variable = isa<DeclRefExpr>(E) ? variableOf(E) : nullptr)
-      if (Variable->hasAttr<CUDASharedAttr>() && Variable->hasExternalStorage())
-        return {0, 0, /*IsShared=*/true};
+    if (isa<DeclRefExpr>(E) && namesDynamicMemory(E))
+      return {0, 0, /*IsShared=*/true};
     if (std::optional<Bounds> Address = addressOf(E)) {
       if (E->getType()->isArrayType())
         return *Address;

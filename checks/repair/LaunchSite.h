@@ -34,14 +34,6 @@ Edits optIn(const SourceEditor &Editor, const LaunchSite &Site,
 /// The size as it can be repeated just before the launch; empty if it cannot.
 std::string sizeText(const SourceEditor &Editor, const LaunchSite &Site);
 
-/// Whether evaluating \p E once more changes nothing.
-bool isPure(const Expr *E);
-/// Whether \p E means at \p Place, earlier in its function, what it means where
-/// it is.
-bool holdsAt(const Expr *E, SourceLocation Place, const ASTContext &Context);
-/// Whether the text of \p Function serves several instantiations.
-bool isGeneric(const FunctionDecl *Function);
-
 /// The text of the launch's explicit template argument; empty if it has none.
 std::string templateArgument(const SourceEditor &Editor, const LaunchSite &Site,
                              unsigned Index);

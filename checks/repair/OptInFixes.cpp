@@ -11,9 +11,8 @@ static bool mayUseDynamic(const FunctionDecl *Function,
                           std::set<const FunctionDecl *> &Seen) {
   return Seen.insert(Function).second &&
          contains(Function->getBody(), [&](const Stmt *S) {
-           if (const VarDecl *Variable = variableOf(S))
-             return Variable->hasAttr<CUDASharedAttr>() &&
-                    Variable->hasExternalStorage();
+           if (variableOf(S))
+             return namesDynamicMemory(S);
            if (const FunctionDecl *Callee = definitionCalledBy(S))
              return mayUseDynamic(Callee, Seen);
            return isa<CallExpr, AsmStmt, RecoveryExpr>(S) &&

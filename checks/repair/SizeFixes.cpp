@@ -43,12 +43,6 @@ static const VarDecl *privateVariable(const LaunchSite &Site) {
   return Uses == 1 ? Variable : nullptr;
 }
 
-static bool namesDynamicMemory(const Stmt *S) {
-  const VarDecl *Variable = variableOf(S);
-  return Variable && Variable->hasAttr<CUDASharedAttr>() &&
-         Variable->hasExternalStorage();
-}
-
 /// The types, as the kernel writes them, of the elements that it indexes; those
 /// at the finding's access come first.
 static std::vector<QualType> elementTypes(Workshop &Shop,

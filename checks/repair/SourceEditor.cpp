@@ -29,15 +29,21 @@ std::string SourceEditor::text(SourceRange Tokens) const {
       .str();
 }
 
+/// `a * b` does, but `a % m * b` does not. The tree tells this even of a macro
+/// that lacks its parentheses.
+static bool staysWholeAsFactor(const Expr *E) {
+  if (isa<ParenExpr>(E->IgnoreImplicit()))
+    return true;
+  E = E->IgnoreUnlessSpelledInSource();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return Binary->getOpcode() == BO_Mul &&
+           staysWholeAsFactor(Binary->getLHS());
+  return !isa<AbstractConditionalOperator>(E);
+}
+
 std::string SourceEditor::factor(const Expr *E) const {
   std::string Text = text(E);
-  const Expr *Top = E->IgnoreUnlessSpelledInSource();
-  const auto *Binary = dyn_cast<BinaryOperator>(Top);
-  // The tree tells this even of a macro that lacks its parentheses.
-  bool IsLoose = Binary ? Binary->getOpcode() != BO_Mul
-                        : isa<AbstractConditionalOperator>(Top);
-  bool IsEnclosed = isa<ParenExpr>(E->IgnoreImplicit());
-  return IsLoose && !IsEnclosed && !Text.empty() ? "(" + Text + ")" : Text;
+  return Text.empty() || staysWholeAsFactor(E) ? Text : "(" + Text + ")";
 }
 
 Edits SourceEditor::edit(SourceLocation Begin, SourceLocation End,

@@ -9,7 +9,7 @@ using llvm::formatv;
 void checkDivergentBarrier(const Evidence &Seen, Candidates &Found) {
   if (Seen.Run->Divergences.empty())
     return;
-  // After the first, the threads are out of step and later ones mean little.
+  // The list ends at the first sure one, after which threads are out of step.
   const DivergenceEvent &Event = Seen.Run->Divergences.back();
   const Site &Barrier = Seen.Run->Sites[Event.Barrier],
              &Next = Seen.Run->Sites[Event.Next];

@@ -98,22 +98,6 @@ std::string Evidence::kernelName() const {
   return "'" + Launch.Kernel->name().str() + "'";
 }
 
-/// The axes that \p Extent has, of \p Index.
-static std::string joinAxes(Dim3 Index, Dim3 Extent,
-                            llvm::StringRef Separator) {
-  std::string Text = std::to_string(Index.X);
-  if (Extent.Y > 1 || Extent.Z > 1)
-    Text += Separator.str() + std::to_string(Index.Y);
-  if (Extent.Z > 1)
-    Text += Separator.str() + std::to_string(Index.Z);
-  return Text;
-}
-
-static std::string coordinates(Dim3 Index, Dim3 Extent) {
-  std::string Text = joinAxes(Index, Extent, ", ");
-  return Extent.count() == Extent.X ? Text : "(" + Text + ")";
-}
-
 std::string Evidence::thread(unsigned Lane) const {
   return "thread " +
          coordinates(threadOf(Lane, Given.Call.Block), Given.Call.Block);
@@ -121,8 +105,7 @@ std::string Evidence::thread(unsigned Lane) const {
 
 std::string Evidence::blockShape() const {
   Dim3 Block = Given.Call.Block;
-  return joinAxes(Block, Block, "x") +
-         (Block.count() == 1 ? " thread" : " threads");
+  return describeShape(Block) + (Block.count() == 1 ? " thread" : " threads");
 }
 
 static std::string subscripts(int64_t Index, llvm::ArrayRef<uint64_t> Extents) {

@@ -20,8 +20,7 @@ struct Evidence {
   /// The launch, ready to replay.
   Witness witness() const;
 
-  /// Starts a finding at \p Where, with notes for the calls that led there
-  /// still to be added by finish().
+  /// Starts a finding at \p Where. It has no notes yet.
   Finding start(Check Id, Place Where, std::string Message) const;
   /// The same, at an access, which also goes into the witness.
   Finding start(Check Id, const Touch &Access, std::string Message) const;
@@ -47,13 +46,19 @@ struct Evidence {
   /// Notes for who makes a misplaced \p Access, through which pointer and
   /// calls.
   void noteAccess(Finding &F, const Touch &Access) const;
-  /// Notes for where the pointer that \p Access went through was made.
+  /// Notes for where the pointer \p Through was made.
   void noteCarving(Finding &F, PieceId Through) const;
   /// A note on the launch and its inputs; \p Message replaces the usual one.
   void noteLaunch(Finding &F, std::string Message = "") const;
   /// The inputs and callers behind a finding that is at the launch itself.
   void noteLaunchContext(Finding &F) const;
 };
+
+template <typename Event>
+std::vector<Event> sureFirst(std::vector<Event> Events) {
+  std::ranges::stable_partition(Events, &Event::IsSure);
+  return Events;
+}
 
 void addNote(Finding &F, Role Why, Place Where, std::string Message);
 

@@ -62,7 +62,7 @@ void checkLimits(const Evidence &Seen, Candidates &Found) {
                 "architecture "
                 "allows more than {2}; only dynamic memory can be larger",
                 Seen.kernelName(), Static, DefaultSharedBytes));
-    for (const SharedLayout::Slot &Slot : layOutShared(*Launch.Kernel).Slots)
+    for (const SharedLayout::Slot &Slot : Launch.Kernel->sharedLayout().Slots)
       addNote(F, Role::Declaration, Slot.Variable->place(),
               formatv("'{0}' takes {1}", Slot.Variable->name(),
                       countOf(Slot.Variable->IR->SizeBytes, "byte")));

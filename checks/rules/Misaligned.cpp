@@ -7,12 +7,9 @@ namespace smemlint {
 using llvm::formatv;
 
 void checkMisaligned(const Evidence &Seen, Candidates &Found) {
-  std::vector<AlignmentEvent> Events = Seen.Run->Misaligned;
-  std::stable_partition(Events.begin(), Events.end(),
-                        [](const AlignmentEvent &E) { return E.IsSure; });
   // A carve that is off puts the pieces after it off too.
   std::set<const LinkedGlobal *> Reported;
-  for (const AlignmentEvent &Event : Events) {
+  for (const AlignmentEvent &Event : sureFirst(Seen.Run->Misaligned)) {
     const Touch &Access = Event.Access;
     const LinkedGlobal &Variable = *Seen.piece(Access).Variable;
     llvm::StringRef Type = Seen.site(Access).typeName();

@@ -16,11 +16,8 @@ static std::string capacityOf(const LinkedGlobal &Variable) {
 }
 
 void checkOutOfBounds(const Evidence &Seen, Candidates &Found) {
-  std::vector<BoundsEvent> Events = Seen.Run->OutOfBounds;
-  std::stable_partition(Events.begin(), Events.end(),
-                        [](const BoundsEvent &E) { return E.IsSure; });
   std::set<std::pair<const LinkedGlobal *, bool>> Reported;
-  for (const auto &[Access, IsSure] : Events) {
+  for (const auto &[Access, IsSure] : sureFirst(Seen.Run->OutOfBounds)) {
     const LinkedGlobal &Variable = *Seen.piece(Access).Variable;
     bool IsBefore = Access.OffsetBytes < 0;
     if (Seen.piece(Access).isDynamic() && !IsBefore)

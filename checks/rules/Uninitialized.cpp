@@ -24,11 +24,8 @@ static bool hasOtherCause(const Evidence &Seen, const Touch &Read) {
 }
 
 void checkUninitialized(const Evidence &Seen, Candidates &Found) {
-  std::vector<UnwrittenEvent> Events = Seen.Run->UnwrittenReads;
-  std::stable_partition(Events.begin(), Events.end(),
-                        [](const UnwrittenEvent &E) { return E.IsSure; });
   std::set<const LinkedGlobal *> Reported;
-  for (const auto &[Read, Use, IsSure] : Events) {
+  for (const auto &[Read, Use, IsSure] : sureFirst(Seen.Run->UnwrittenReads)) {
     const LinkedGlobal &Variable = *Seen.piece(Read).Variable;
     Finding F = Seen.start(
         Check::Uninitialized, Read,

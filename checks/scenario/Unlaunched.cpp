@@ -40,7 +40,7 @@ std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel) {
     Add(Bound);
   if (Axes > 1)
     Add(WarpThreads, Bound / WarpThreads);
-  for (const SharedLayout::Slot &Slot : layOutShared(Kernel).Slots) {
+  for (const SharedLayout::Slot &Slot : Kernel.sharedLayout().Slots) {
     llvm::ArrayRef<uint64_t> Extents = Slot.Variable->IR->Extents;
     // An odd extent is a row padded by one.
     if (Axes == 1 && Extents.size() == 1 && Extents[0] > WarpThreads)

@@ -4,8 +4,8 @@ set(parts Buffers Builder Driver Experiment Instrument Observation Plan Ptx
           Replay Subprocess Text Trace Verdict)
 list(TRANSFORM parts APPEND .cpp OUTPUT_VARIABLE sources)
 list(TRANSFORM parts APPEND .h OUTPUT_VARIABLE headers)
-set(SMEMLINT_RUNNER_FILES ${sources} ${headers} Event.h Main.cpp Probe.cu run
-    PARENT_SCOPE)
+set(SMEMLINT_RUNNER_FILES ${sources} ${headers} Event.h Instruction.h Records.h
+    Main.cpp Probe.cu run PARENT_SCOPE)
 
 smemlint_library(runner SOURCES ${sources} LINK ${CMAKE_DL_LIBS})
 

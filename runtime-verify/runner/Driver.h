@@ -10,6 +10,9 @@
 
 namespace smemlint::runner {
 
+/// Each replay holds a context and its buffers on the one card.
+constexpr unsigned MostDefaultJobs = 16;
+
 /// The numbers are those of the driver's interface.
 enum class DeviceAttribute : int { Major = 75, Minor = 76, OptInBytes = 97 };
 enum class KernelAttribute : int { StaticBytes = 1, MostDynamicBytes = 8 };

@@ -1,6 +1,5 @@
 #include "runtime-verify/runner/Instrument.h"
-#include "runtime-verify/runner/Event.h"
-#include "runtime-verify/runner/Text.h"
+#include "runtime-verify/runner/Instruction.h"
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -9,73 +8,6 @@ namespace smemlint::runner {
 namespace {
 
 constexpr uint64_t MostStaticBytes = 48 << 10, MostZoneBytes = 16 << 10;
-
-/// `@%p1 ld.shared.v2.f32 {%f1, %f2}, [%r3+8];`
-struct Instruction {
-  explicit Instruction(std::string_view Text) {
-    auto Take = [&] {
-      std::string_view Word = Text.substr(0, Text.find_first_of(" \t;"));
-      Text = trim(Text.substr(Word.size()));
-      return Word;
-    };
-    if (Text.back() != ';')
-      return;
-    if (Text[0] == '@')
-      Guard = Take();
-    Parts = split(Take(), ".");
-    Operands = before(Text, ";");
-  }
-
-  bool is(std::string_view Name) const {
-    return !Parts.empty() && Parts[0] == Name;
-  }
-  bool has(std::string_view Prefix) const {
-    return std::any_of(Parts.begin(), Parts.end(), [&](std::string_view Part) {
-      return startsWith(Part, Prefix);
-    });
-  }
-
-  /// ".v2.f32", and the bytes that it stands for.
-  std::pair<std::string, unsigned> type() const {
-    std::string_view Scalar = Parts.back();
-    size_t Digits = std::min(Scalar.find_first_of("0123456789"), Scalar.size());
-    unsigned Bits =
-        toNumber<unsigned>(before(Scalar.substr(Digits), "x")).value_or(0);
-    unsigned Bytes = Bits / 8 * (contains(Scalar, "x2") ? 2 : 1);
-    for (unsigned Count : {2, 4, 8})
-      if (has(concat('v', Count)))
-        return {concat(".v", Count, '.', Scalar), Bytes * Count};
-    return {concat('.', Scalar), Bytes};
-  }
-
-  std::optional<Action> access() const {
-    if (has("global") || has("local") || has("param") || has("const") ||
-        !contains(Operands, "["))
-      return std::nullopt;
-    if (is("ld"))
-      return Action::Read;
-    if (is("st"))
-      return Action::Write;
-    return is("atom") || is("red") ? std::optional(Action::Atomic)
-                                   : std::nullopt;
-  }
-
-  std::optional<Action> synchronization() const {
-    if (is("mbarrier") || is("membar") || is("fence") || has("acquire") ||
-        has("acq_rel"))
-      return Action::OtherSync;
-    if (!is("bar") && !is("barrier"))
-      return std::nullopt;
-    if (has("warp"))
-      return Action::WarpSync;
-    // One more operand is a count of threads.
-    bool IsWhole = split(Operands, ",").size() == (has("red") ? 3U : 1U);
-    return IsWhole ? Action::Barrier : Action::OtherSync;
-  }
-
-  std::string_view Guard, Operands;
-  std::vector<std::string_view> Parts;
-};
 
 /// `.extern .shared .align 16 .b8 name[];`
 struct SharedVariable {

@@ -25,7 +25,7 @@ verdict for each finding, and writes the file 'results' beside this script.
   --build-only sm_NN   Only compile, for that architecture; needs no GPU
 )";
 constexpr int Trouble = 2;
-constexpr unsigned MostDefaultJobs = 16, DefaultSeconds = 60;
+constexpr unsigned DefaultSeconds = 60;
 
 int fail(std::string_view Message) {
   std::cerr << "run: error: " << Message << '\n';

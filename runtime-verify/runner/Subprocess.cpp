@@ -88,8 +88,13 @@ Ending supervise(pid_t Child, int Output, unsigned Seconds) {
 void deferInterrupts() {
   sigset_t Held;
   sigemptyset(&Held);
-  for (int Signal : Interrupts)
-    sigaddset(&Held, Signal);
+  for (int Signal : Interrupts) {
+    // Blocking would make a signal pending that nohup means to be ignored.
+    struct sigaction Action = {};
+    sigaction(Signal, nullptr, &Action);
+    if (Action.sa_handler != SIG_IGN)
+      sigaddset(&Held, Signal);
+  }
   sigprocmask(SIG_BLOCK, &Held, nullptr);
 }
 

@@ -2,4 +2,6 @@ smemlint_library(base
   SOURCES Failure.cpp FileStamps.cpp Files.cpp InterruptGuard.cpp Json.cpp
           Paths.cpp Process.cpp SourceFiles.cpp Watchdog.cpp Workers.cpp)
 
-smemlint_test(base SOURCES FilesTest.cpp WorkersTest.cpp LINK smemlint_base)
+smemlint_test(base
+  SOURCES FileStampsTest.cpp FilesTest.cpp WatchdogTest.cpp WorkersTest.cpp
+  LINK smemlint_base)

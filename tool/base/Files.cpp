@@ -6,6 +6,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include <unistd.h>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -27,6 +28,11 @@ std::error_code replace(StringRef Path, StringRef Contents) {
   int Descriptor = -1;
   fs::file_status Old;
   bool Exists = !fs::status(Path, Old);
+  // /dev/stdout may lead to a log that the shell is appending to.
+  for (int Stream : {STDOUT_FILENO, STDERR_FILENO})
+    if (fs::file_status Own;
+        Exists && !fs::status(Stream, Own) && fs::equivalent(Own, Old))
+      return writeAndClose(dup(Stream), Contents);
   if (Exists && !fs::is_regular_file(Old)) {
     std::error_code Failed = fs::openFileForWrite(Path, Descriptor);
     return Failed ? Failed : writeAndClose(Descriptor, Contents);

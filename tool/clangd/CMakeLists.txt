@@ -1,6 +1,3 @@
-smemlint_library(clang_command
-  SOURCES ClangCommand.cpp LINK smemlint_base smemlint_frontend)
-
 add_executable(smemlint-clangd FlagSupplier.cpp Main.cpp Proxy.cpp)
 target_link_libraries(smemlint-clangd PRIVATE smemlint_protocol smemlint_config)
 # It runs the smemlint beside it.

@@ -1,6 +1,6 @@
 smemlint_library(cli
-  SOURCES Commands.cpp Explain.cpp Lint.cpp LintArguments.cpp Options.cpp
-          ClangCommands.cpp Report.cpp Serve.cpp Terminal.cpp Verify.cpp
+  SOURCES ClangCommands.cpp Commands.cpp Explain.cpp Lint.cpp LintArguments.cpp
+          Options.cpp Output.cpp Report.cpp Serve.cpp Terminal.cpp Verify.cpp
   LINK smemlint_fixer smemlint_output smemlint_pipeline smemlint_lsp
        smemlint_clang_command smemlint_report smemlint_verify)
 

@@ -1,8 +1,8 @@
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
-#include "tool/clangd/ClangCommand.h"
 #include "tool/cli/Commands.h"
 #include "tool/cli/LintArguments.h"
+#include "tool/project/ClangCommand.h"
 
 using namespace llvm;
 

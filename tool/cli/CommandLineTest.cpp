@@ -103,6 +103,41 @@ TEST_F(CommandLine, FlagsReachTheParser) {
   EXPECT_THAT(lint(), isClean());
 }
 
+TEST_F(CommandLine, AStaleCompileCommandCostsOnlyItsFile) {
+  write("a.cu", racy());
+  write("b.cu", correct());
+  write("compile_commands.json",
+        R"([{"directory": ".", "file": "a.cu", "command": "nvcc"},
+            {"directory": ".", "file": "b.cu", "command": "nvcc @gone.rsp"}])");
+  EXPECT_THAT(lint(), exits(2, HasSubstr("[cuda-smem-race]"),
+                            AllOf(HasSubstr("b.cu: error: not analysed"),
+                                  HasSubstr("gone.rsp"))));
+}
+
+TEST_F(CommandLine, ACallerInCGivesTheSize) {
+  write("a.cu",
+        "__global__ void k() { __shared__ int s[64]; s[threadIdx.x] = 0; }\n"
+        "extern \"C\" void run(int n) { k<<<1, n>>>(); }\n");
+  EXPECT_THAT(lint(), isClean());
+  write("main.c", "void run(int);\nint main(void) { run(128); }\n");
+  EXPECT_THAT(lint(), exits(1, HasSubstr("[cuda-smem-out-of-bounds]"), _));
+}
+
+TEST_F(CommandLine, AReportToStandardOutputJoinsItsLog) {
+  write("a.cu", racy());
+  write("log", "before\n");
+  run({"sh", "-c", "\"$0\" --cuda-path=none -o /dev/stdout >>log",
+       SMEMLINT_PROGRAM});
+  EXPECT_THAT(read("log"), StartsWith("before\na.cu:"));
+}
+
+TEST_F(CommandLine, TheLaunchReportTakesTheOutputOptions) {
+  write("a.cu", racy());
+  EXPECT_THAT(run({SMEMLINT_PROGRAM, "report", "--cuda-path=none", "--verbose",
+                   "--color=always"}),
+              exits(0, HasSubstr("\x1b["), _));
+}
+
 TEST_F(CommandLine, AKernelThatAnIfKeepsOutIsStillAnalysed) {
   write("a.cu", "#ifdef EXTRA\n#include \"extra.cuh\"\n#endif\n");
   write("extra.cuh", racy());
@@ -134,6 +169,30 @@ TEST_F(CommandLine, TheReportIsTheSameForAnyJobsAndCacheState) {
   CacheFolder = path("one/a.cu/not-a-folder");
   EXPECT_THAT(lint({"--format=json", "-o", "report"}), exits(1, "", _));
   EXPECT_EQ(read("report"), First.Output);
+}
+
+TEST_F(CommandLine, InstantiationsRunSideBySideGiveTheSameReport) {
+  write("a.cu", R"(
+    template <int N> __global__ void k(int *data) {
+      __shared__ int s[256];
+      for (int i = 0; i < 40; ++i) {
+        s[threadIdx.x] = data[i];
+        if (N % 16 != 11) __syncthreads();
+        data[threadIdx.x] += s[(threadIdx.x + N) % 256];
+        __syncthreads();
+      }
+    }
+    template <int N> void run(int *data) {
+      k<N><<<1, 256>>>(data);
+      if constexpr (N > 1) run<N - 1>(data);
+    }
+    void all(int *data) { run<64>(data); })");
+  auto With = [&](StringRef Jobs) {
+    return lint({"--format=json", "--no-cache", "--no-repairs", Jobs});
+  };
+  ProcessResult Alone = With("-j1");
+  EXPECT_THAT(Alone.Output, HasSubstr("cuda-smem-race"));
+  EXPECT_THAT(With("-j7"), exits(1, Alone.Output, Alone.Errors));
 }
 
 TEST_F(CommandLine, AFileThatNeverEndsCostsOnlyItself) {

@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_CLI_COMMANDS_H
 #define SMEMLINT_TOOL_CLI_COMMANDS_H
 
-#include "tool/gate/Filter.h"
+#include "tool/gate/ExitCode.h"
 
 namespace smemlint {
 

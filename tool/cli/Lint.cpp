@@ -4,7 +4,7 @@
 #include "tool/base/Paths.h"
 #include "tool/cli/Commands.h"
 #include "tool/cli/LintArguments.h"
-#include "tool/cli/Terminal.h"
+#include "tool/cli/Output.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "tool/repair/Fixer.h"
@@ -15,55 +15,31 @@ using namespace llvm;
 namespace smemlint {
 namespace {
 
-struct OutputOptions {
+struct OutputOptions : Output {
   Renderer Render = renderText;
-  std::string File, NewBaseline;
-  std::optional<bool> Colour;
-  bool Verbose = false, DumpIR = false, WantsVersion = false;
+  std::string NewBaseline;
+  bool DumpIR = false, WantsVersion = false;
   bool Fixes = false, Diffs = false, SkipsRepairs = false;
 };
 
 std::vector<Option> ownOptions(OutputOptions &Output) {
-  auto SetColour = [&](StringRef When) -> Error {
-    constexpr StringRef Choices[] = {"auto", "always", "never"};
-    if (!is_contained(Choices, When))
-      return unknownWord("choice", When, Choices);
-    Output.Colour =
-        When == "auto" ? std::nullopt : std::optional(When == "always");
-    return Error::success();
-  };
-  return {
-      {"--format", "FORMAT", "text (default), json, sarif, gitlab or github",
-       [&](StringRef Name) {
-         return findRenderer(Name).moveInto(Output.Render);
-       }},
-      textOption("-o", "FILE", "Write the report to FILE", Output.File),
-      textOption("--write-baseline", "FILE",
-                 "Record the current findings in FILE", Output.NewBaseline),
-      switchOption("--fix", "Apply the repairs, and report what is left",
-                   Output.Fixes),
-      switchOption("--no-repairs", "Do not look for repairs, which is quicker",
-                   Output.SkipsRepairs),
-      switchOption("--diff", "Print the repairs as a patch instead of findings",
-                   Output.Diffs),
-      {"--color", "WHEN", "auto (default), always or never", SetColour},
-      switchOption("--verbose", "List all that was not analysed, and why",
-                   Output.Verbose),
-      switchOption("--dump-ir", "Print the lowered code instead of findings",
-                   Output.DumpIR),
-      switchOption("--version", "Show the version", Output.WantsVersion)};
-}
-
-Error emit(const OutputOptions &Output,
-           function_ref<void(raw_ostream &)> Write) {
-  bool ToFile = !Output.File.empty() && Output.File != "-";
-  std::string Text;
-  raw_string_ostream Buffer(Text);
-  raw_ostream &Out = ToFile ? static_cast<raw_ostream &>(Buffer) : outs();
-  Out.enable_colors(Output.Colour.value_or(!ToFile && outputWantsColour()));
-  Write(Out);
-  Out.flush();
-  return ToFile ? writeFile(Output.File, Text) : Error::success();
+  return Output.optionsAfter(
+      {{"--format", "FORMAT", "text (default), json, sarif, gitlab or github",
+        [&](StringRef Name) {
+          return findRenderer(Name).moveInto(Output.Render);
+        }},
+       textOption("--write-baseline", "FILE",
+                  "Record the current findings in FILE", Output.NewBaseline),
+       switchOption("--fix", "Apply the repairs, and report what is left",
+                    Output.Fixes),
+       switchOption("--no-repairs", "Do not look for repairs, which is quicker",
+                    Output.SkipsRepairs),
+       switchOption("--diff",
+                    "Print the repairs as a patch instead of findings",
+                    Output.Diffs),
+       switchOption("--dump-ir", "Print the lowered code instead of findings",
+                    Output.DumpIR),
+       switchOption("--version", "Show the version", Output.WantsVersion)});
 }
 
 Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
@@ -76,7 +52,7 @@ Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
 
   ExitCode Code = ExitCode::Clean;
   std::string Here = workingDirectory();
-  Error Failed = emit(Output, [&](raw_ostream &Out) {
+  Error Failed = Output.emit([&](raw_ostream &Out) {
     for (const ParsedUnit &Unit : *Units) {
       for (const ParseProblem &Problem : Unit.Packed.Problems)
         errs() << printable(describePlace(Problem.Where, Here) +
@@ -104,8 +80,8 @@ Error repair(Linter &Run, Report &Found, const OutputOptions &Output) {
     return Fixed.takeError();
   if (Output.Diffs) {
     std::string Here = workingDirectory(), Root = diffRoot(*Fixed, Here);
-    if (Error Failed = emit(
-            Output, [&](raw_ostream &Out) { Out << diffOf(*Fixed, Root); }))
+    if (Error Failed =
+            Output.emit([&](raw_ostream &Out) { Out << diffOf(*Fixed, Root); }))
       return Failed;
     if (Root != Here)
       errs() << "The patch applies in " << printable(Root) << ".\n";
@@ -139,9 +115,8 @@ Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
     Result->Hidden.Baseline = std::exchange(Result->Findings, {}).size();
   }
   if (!Output.Diffs)
-    if (Error Failed = emit(Output, [&](raw_ostream &Out) {
-          Output.Render(*Result, Context, Out);
-        }))
+    if (Error Failed = Output.emit(
+            [&](raw_ostream &Out) { Output.Render(*Result, Context, Out); }))
       return Failed;
   renderSummary(*Result, Context, errs(), Output.Verbose);
   return Run.exitCode(*Result);

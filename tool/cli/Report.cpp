@@ -1,7 +1,7 @@
 #include "tool/base/Paths.h"
 #include "tool/cli/Commands.h"
 #include "tool/cli/LintArguments.h"
-#include "tool/cli/Terminal.h"
+#include "tool/cli/Output.h"
 #include "tool/report/LaunchReport.h"
 
 using namespace llvm;
@@ -20,12 +20,11 @@ only with --fail-on.
 
 Expected<ExitCode> runReport(Arguments Words) {
   bool AsHtml = false, WithAccesses = false;
-  std::string File;
-  const Option Own[] = {
-      switchOption("--html", "Write one self-contained web page", AsHtml),
-      switchOption("--accesses", "Also list what each load and store costs",
-                   WithAccesses),
-      textOption("-o", "FILE", "Write the report to FILE", File)};
+  Output To;
+  std::vector<Option> Own = To.optionsAfter(
+      {switchOption("--html", "Write one self-contained web page", AsHtml),
+       switchOption("--accesses", "Also list what each load and store costs",
+                    WithAccesses)});
   std::optional<LintOptions> Options;
   if (Error Failed =
           parseLintArguments(Words, Own, ReportUsage).moveInto(Options))
@@ -41,22 +40,16 @@ Expected<ExitCode> runReport(Arguments Words) {
   if (!Result)
     return Result.takeError();
   RenderContext Context = {workingDirectory(), Run.sources()};
-  bool ToFile = !File.empty() && File != "-";
-  std::string Text;
-  raw_string_ostream Buffer(Text);
-  raw_ostream &Out = ToFile ? static_cast<raw_ostream &>(Buffer) : outs();
-  if (AsHtml) {
-    renderHtml(*Result, Context, Out);
-  } else {
-    Out.enable_colors(!ToFile && outputWantsColour());
+  Error Failed = To.emit([&](raw_ostream &Out) {
+    if (AsHtml)
+      return renderHtml(*Result, Context, Out);
     renderText(*Result, Context, Out);
     Out << (Result->Findings.empty() ? "" : "\n");
     renderLaunches(*Result, Context, Out, WithAccesses);
-  }
-  Out.flush();
-  if (Error Failed = ToFile ? writeFile(File, Text) : Error::success())
+  });
+  if (Failed)
     return Failed;
-  renderSummary(*Result, Context, errs(), /*Verbose=*/false);
+  renderSummary(*Result, Context, errs(), To.Verbose);
   return Run.exitCode(*Result);
 }
 

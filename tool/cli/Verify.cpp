@@ -3,6 +3,7 @@
 #include "tool/base/Paths.h"
 #include "tool/cli/Commands.h"
 #include "tool/cli/LintArguments.h"
+#include "tool/cli/Output.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "tool/verify/BundleFolder.h"
@@ -26,8 +27,8 @@ Exit code: 0 if no finding stands, 1 if one does, 2 for bad usage, no GPU, or
 code that could not be analysed or built.
 )";
 
-struct VerifyOptions {
-  std::string Emit, Results, File;
+struct VerifyOptions : Output {
+  std::string Emit, Results;
   OutcomeFormat Format = OutcomeFormat::Text;
   /// For the bundle's runner.
   std::vector<std::string> Passed;
@@ -47,14 +48,14 @@ std::vector<Option> ownOptions(VerifyOptions &Own) {
     Own.Passed.push_back(("--time-limit=" + Text).str());
     return Error::success();
   };
-  return {textOption("--emit", "DIR", "Write a bundle to run on a GPU machine",
-                     Own.Emit),
-          textOption("--results", "DIR", "Report on a bundle that has been run",
-                     Own.Results),
-          {"--time-limit", "SECONDS",
-           "Stop a run on the GPU after this long (default: 60)", SetLimit},
-          {"--format", "FORMAT", "text (default), json or sarif", SetFormat},
-          textOption("-o", "FILE", "Write the report to FILE", Own.File)};
+  return Own.optionsAfter(
+      {textOption("--emit", "DIR", "Write a bundle to run on a GPU machine",
+                  Own.Emit),
+       textOption("--results", "DIR", "Report on a bundle that has been run",
+                  Own.Results),
+       {"--time-limit", "SECONDS",
+        "Stop a run on the GPU after this long (default: 60)", SetLimit},
+       {"--format", "FORMAT", "text (default), json or sarif", SetFormat}});
 }
 
 Expected<ExitCode> reportOn(StringRef Folder, const VerifyOptions &Own) {
@@ -64,9 +65,7 @@ Expected<ExitCode> reportOn(StringRef Folder, const VerifyOptions &Own) {
   Expected<std::string> Text = Loaded->render(Own.Format);
   if (!Text)
     return Text.takeError();
-  if (Own.File.empty() || Own.File == "-")
-    outs() << *Text;
-  else if (Error Failed = writeFile(Own.File, *Text))
+  if (Error Failed = Own.emit([&](raw_ostream &Out) { Out << *Text; }))
     return Failed;
   return Loaded->exitCode();
 }
@@ -77,7 +76,7 @@ struct Emitted {
   ExitCode Code;
 };
 
-Expected<Emitted> lintAndBundle(LintOptions Options) {
+Expected<Emitted> lintAndBundle(LintOptions Options, bool Verbose) {
   Linter Run(std::move(Options));
   Expected<Report> Found = Run.run();
   if (!Found)
@@ -90,17 +89,18 @@ Expected<Emitted> lintAndBundle(LintOptions Options) {
   raw_string_ostream Json(Files[JsonFile.str()]), Sarif(Files[SarifFile.str()]);
   renderJson(*Found, Context, Json);
   renderSarif(*Found, Context, Sarif);
-  renderSummary(*Found, Context, errs(), /*Verbose=*/false);
+  renderSummary(*Found, Context, errs(), Verbose);
   bool IsTrouble = Run.exitCode(*Found) == ExitCode::Trouble;
   return Emitted{std::move(Files),
                  IsTrouble ? ExitCode::Trouble : ExitCode::Clean};
 }
 
-Expected<ExitCode> emitBundle(LintOptions Options, StringRef Name) {
+Expected<ExitCode> emitBundle(LintOptions Options, const VerifyOptions &Own) {
+  StringRef Name = Own.Emit;
   std::string Folder = resolvePath(workingDirectory(), Name);
   if (Error Failed = checkBundleTarget(Folder))
     return Failed;
-  Expected<Emitted> Made = lintAndBundle(std::move(Options));
+  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own.Verbose);
   if (!Made)
     return Made.takeError();
   if (Error Failed = writeBundle(Folder, Made->Files))
@@ -113,9 +113,10 @@ Expected<ExitCode> emitBundle(LintOptions Options, StringRef Name) {
 }
 
 Expected<ExitCode> verifyHere(LintOptions Options, VerifyOptions Own) {
-  Own.Passed.push_back("-j=" + utostr(Options.Work.Jobs));
+  Own.Passed.push_back(
+      "-j=" + utostr(std::min(Options.Work.Jobs, runner::MostDefaultJobs)));
   // Workers are forked, so they must be done before the driver starts threads.
-  Expected<Emitted> Made = lintAndBundle(std::move(Options));
+  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own.Verbose);
   if (!Made)
     return Made.takeError();
   InterruptGuard Guard;
@@ -159,7 +160,7 @@ Expected<ExitCode> runVerify(Arguments Words) {
       !Own.Passed.empty())
     return failure("--emit runs nothing, so it takes no -o, --format or "
                    "--time-limit");
-  return emitBundle(std::move(*Options), Own.Emit);
+  return emitBundle(std::move(*Options), Own);
 }
 
 } // namespace smemlint

@@ -104,7 +104,8 @@ private:
 
   void readExcludes(yaml::Node *List) {
     forEachText(List, [&](StringRef Glob) {
-      Glob.consume_front("./");
+      if (Glob.starts_with("./"))
+        Glob = Glob.drop_front();
       Result.Excludes.push_back(Glob.rtrim('/').str());
       return GlobPattern::create(Glob).takeError();
     });

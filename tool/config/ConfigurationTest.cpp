@@ -78,7 +78,9 @@ TEST(ConfigFile, NamesTheCauseOfOtherErrors) {
 
 TEST(ConfigFile, ExcludesLikeGitignore) {
   ConfigFile File =
-      parse("exclude: [vendor/, '*.gen.cu', src/*/old, a/**/z.cu]");
+      parse("exclude: [vendor/, '*.gen.cu', src/*/old, a/**/z.cu, ./gen]");
+  EXPECT_TRUE(File.excludes("gen/x.cu"));
+  EXPECT_FALSE(File.excludes("lib/gen/x.cu"));
   EXPECT_TRUE(File.excludes("lib/vendor/x.cu"));
   EXPECT_TRUE(File.excludes("lib/x.gen.cu"));
   EXPECT_TRUE(File.excludes("src/one/old/x.cu"));

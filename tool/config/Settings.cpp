@@ -1,6 +1,6 @@
 #include "tool/config/Settings.h"
-#include "checks/analysis/ArchLimits.h"
 #include "checks/finding/CheckInfo.h"
+#include "checks/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
@@ -135,7 +135,8 @@ void Settings::overrideWith(const Settings &Stronger) {
     Switches[Id] = Enable;
   for (auto [Id, Level] : Stronger.Severities)
     Severities[Id] = Level;
-  if (!Stronger.Archs.empty())
+  // A stronger -arch flag is chosen once no weaker `arch` stands in its way.
+  if (!Stronger.Archs.empty() || !Stronger.Compiler.Archs.empty())
     Archs = Stronger.Archs;
   Compiler.append(Stronger.Compiler);
   append_range(Assumptions, Stronger.Assumptions);

@@ -1,10 +1,10 @@
 #include "tool/gate/Baseline.h"
 #include "checks/finding/CheckInfo.h"
-#include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
+#include "tool/gate/Fingerprint.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -14,29 +14,6 @@ namespace smemlint {
 
 /// Changes with the layout, and with what goes into a fingerprint.
 constexpr int64_t BaselineVersion = 1;
-
-std::string fingerprint(const Finding &Found, StringRef Root,
-                        SourceFiles &Sources) {
-  StringRef Line = Sources.line(Found.Where.File, Found.Where.Line);
-  std::string Code = Line.split("//").first.str();
-  erase_if(Code, isSpace);
-  // Which instantiation serves as the witness may change with any launch.
-  StringRef Kernel = StringRef(Found.Evidence.Kernel).split('<').first;
-  return digest(join_items('\n', checkName(Found.Id),
-                           relativePath(Root, Found.Where.File), Kernel, Code));
-}
-
-std::vector<std::string> uniqueFingerprints(ArrayRef<Finding> Findings,
-                                            StringRef Root,
-                                            SourceFiles &Sources) {
-  StringMap<unsigned> Seen;
-  std::vector<std::string> Prints;
-  for (const Finding &Found : Findings) {
-    std::string Print = fingerprint(Found, Root, Sources);
-    Prints.push_back(Print + ":" + utostr(++Seen[Print]));
-  }
-  return Prints;
-}
 
 Expected<Baseline> Baseline::load(StringRef Path) {
   Expected<std::string> Text = readFile(Path);

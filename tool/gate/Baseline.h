@@ -8,16 +8,6 @@
 
 namespace smemlint {
 
-/// Identifies a finding by its check, its file as seen from \p Root, its kernel
-/// and the text of its line, so that it survives moved and re-indented lines.
-std::string fingerprint(const Finding &Found, llvm::StringRef Root,
-                        SourceFiles &Sources);
-
-/// The same for a list, with equal ones told apart by their order.
-std::vector<std::string> uniqueFingerprints(llvm::ArrayRef<Finding> Findings,
-                                            llvm::StringRef Root,
-                                            SourceFiles &Sources);
-
 class Baseline {
 public:
   /// \p Path is absolute. Files are named from its folder.

@@ -1,5 +1,6 @@
 smemlint_library(gate
-  SOURCES Baseline.cpp Changes.cpp Filter.cpp NoLint.cpp
+  SOURCES Baseline.cpp Changes.cpp ExitCode.cpp Filter.cpp Fingerprint.cpp
+          NoLint.cpp
   LINK smemlint_config)
 
 smemlint_test(gate SOURCES GateTest.cpp LINK smemlint_gate)

@@ -1,4 +1,4 @@
-// Decides which findings are shown, and what they mean for the exit code.
+// Decides which findings are shown.
 
 #ifndef SMEMLINT_TOOL_GATE_FILTER_H
 #define SMEMLINT_TOOL_GATE_FILTER_H
@@ -14,10 +14,6 @@ namespace smemlint {
 /// drops what lies wholly in \p Borrowed files.
 void filterReport(Report &Whole, Configuration &Config,
                   const std::set<std::string> &Borrowed, SourceFiles &Sources);
-
-enum class ExitCode : uint8_t { Clean = 0, Findings = 1, Trouble = 2 };
-
-ExitCode judge(const Report &Whole, Configuration &Config);
 
 } // namespace smemlint
 

@@ -1,6 +1,8 @@
 #include "tool/base/TestFolder.h"
 #include "tool/gate/Baseline.h"
+#include "tool/gate/ExitCode.h"
 #include "tool/gate/Filter.h"
+#include "tool/gate/Fingerprint.h"
 
 using namespace llvm;
 using namespace testing;
@@ -67,6 +69,15 @@ race; // @ED
   EXPECT_THAT(linesOf(Whole), ElementsAre(3, 6, 10));
   EXPECT_EQ(Whole.Hidden.NoLint, 4U);
   EXPECT_THAT(Whole.Warnings, IsEmpty());
+}
+
+TEST_F(GateTest, AMinusExceptsChecksAndALongerWordIsNoComment) {
+  Report Whole = filtered(racesIn(withMarkers(R"(race; // @(*, -cuda-smem-race)
+race; // @(*, -cuda-smem-overlap)
+race; // USE_@
+race; // @_PLEASE
+)")));
+  EXPECT_THAT(linesOf(Whole), ElementsAre(1, 3, 4));
 }
 
 TEST_F(GateTest, ACommentOnARelatedPlaceCounts) {

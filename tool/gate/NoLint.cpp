@@ -1,6 +1,7 @@
 #include "tool/gate/NoLint.h"
 #include "tool/config/Settings.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
@@ -17,12 +18,21 @@ struct Comment {
 };
 
 std::vector<Check> checksNamedBy(StringRef Globs) {
-  std::vector<Check> Checks;
-  for (StringRef Glob : split(Globs, ','))
-    append_range(Checks, matchChecks(Glob.trim()));
-  sort(Checks);
-  return Checks;
+  std::set<Check> Checks;
+  for (StringRef Glob : split(Globs, ',')) {
+    Glob = Glob.trim();
+    bool Excepts = Glob.consume_front("-");
+    for (Check Id : matchChecks(Glob)) {
+      if (Excepts)
+        Checks.erase(Id);
+      else
+        Checks.insert(Id);
+    }
+  }
+  return {Checks.begin(), Checks.end()};
 }
+
+bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
 /// Comments for other tools' checks are left out.
 std::vector<Comment> commentsIn(const std::string &File,
@@ -31,8 +41,10 @@ std::vector<Comment> commentsIn(const std::string &File,
   for (auto [Index, Line] : enumerate(Lines)) {
     for (size_t At = Line.find(Marker); At != StringRef::npos;
          At = Line.find(Marker, At + 1)) {
+      if (At && isNamePart(Line[At - 1]))
+        continue;
       StringRef Rest = Line.drop_front(At + Marker.size());
-      StringRef Kind = Rest.take_while(isAlpha);
+      StringRef Kind = Rest.take_while(isNamePart);
       Rest = Rest.drop_front(Kind.size());
       bool HasList = Rest.starts_with("(") && Rest.contains(')');
       std::vector<Check> Checks =

@@ -13,4 +13,5 @@ if(SMEMLINT_TESTS)
   target_compile_options(smemlint_lsp_testing PRIVATE -O0)
 endif()
 
-smemlint_test(lsp SOURCES ProtocolTest.cpp ServerTest.cpp LINK smemlint_lsp_testing)
+smemlint_test(lsp SOURCES ProtocolTest.cpp ServerTest.cpp StandbyTest.cpp
+  LINK smemlint_lsp_testing)

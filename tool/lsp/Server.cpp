@@ -155,7 +155,7 @@ private:
     if (!std::exchange(Client.WatchesFiles, false))
       return Error::success();
     json::Array Watchers;
-    for (StringRef Glob : {"**/*.{cu,cuh,h,hpp,cpp,cc}", "**/.smemlint.yaml",
+    for (StringRef Glob : {"**/*.{cu,cuh,h,hpp,c,cpp,cc}", "**/.smemlint.yaml",
                            "**/compile_commands.json"})
       Watchers.push_back(json::Object{{"globPattern", Glob}});
     json::Object Registration{

@@ -12,6 +12,7 @@ constexpr const char *Race = "cuda-smem-race";
 /// A diagnostic that is no finding has no code.
 constexpr const char *Remark = "";
 constexpr Range BeforeTheRead = {{4, 0}, {4, 0}};
+constexpr size_t StandbyAndJob = 2;
 
 /// Keeps the preprocessor busy for longer than any test runs.
 std::string endlessSource() {
@@ -189,7 +190,7 @@ void run() { fill<<<1, 32, 1000>>>(); })");
 
 TEST_F(Server, AnEditCancelsStaleWork) {
   Editor.open("a.cu", endlessSource());
-  Editor.awaitChildren(1);
+  Editor.awaitChildren(StandbyAndJob);
   json::Value Place = Editor.about("a.cu", {{"position", Position()}});
   int64_t Cancelled = Editor.ask("textDocument/hover", Place);
   int64_t Outdated = Editor.ask("textDocument/hover", Place);
@@ -204,7 +205,7 @@ TEST_F(Server, AnEditCancelsStaleWork) {
 
 TEST_F(Server, OutlivesAnAnalysisThatDies) {
   Editor.open("a.cu", endlessSource());
-  for (pid_t Analysis : Editor.awaitChildren(1))
+  for (pid_t Analysis : Editor.awaitChildren(StandbyAndJob))
     kill(Analysis, SIGKILL);
   EXPECT_THAT(messageOf(Editor.awaitCodes("a.cu", {Remark})),
               HasSubstr("crashed"));
@@ -250,7 +251,7 @@ TEST_F(NewServer, KeepsToTheLifecycle) {
 TEST_F(NewServer, EndsWithItsEditorEvenWhileBusy) {
   Editor.initialize();
   Editor.open("a.cu", endlessSource());
-  Editor.awaitChildren(1);
+  Editor.awaitChildren(StandbyAndJob);
   EXPECT_EQ(Editor.server().finish(), 1);
 }
 

@@ -4,7 +4,7 @@
 #include "tool/base/Digest.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
-#include "tool/gate/Baseline.h"
+#include "tool/gate/Fingerprint.h"
 #include "tool/output/Formats.h"
 
 using namespace llvm;

@@ -1,4 +1,5 @@
 #include "tool/output/Glyphs.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
@@ -40,6 +41,21 @@ std::vector<Glyph> glyphsOf(StringRef Line) {
     Glyphs.push_back(std::move(Made));
   }
   return Glyphs;
+}
+
+std::vector<Glyph> glyphsAround(StringRef Line, size_t OffsetBytes,
+                                size_t Most) {
+  std::vector<Glyph> All = glyphsOf(Line);
+  size_t Before = count_if(
+      All, [&](const Glyph &Each) { return Each.OffsetBytes < OffsetBytes; });
+  size_t First = All.size() > Most && Before > Most / 2 ? Before - Most / 2 : 0;
+  std::vector<Glyph> Kept;
+  if (First)
+    Kept.push_back({0, "...", 3});
+  append_range(Kept, ArrayRef(All).drop_front(First).take_front(Most));
+  if (All.size() - First > Most)
+    Kept.push_back({SIZE_MAX, "...", 3});
+  return Kept;
 }
 
 std::string printable(StringRef Text) {

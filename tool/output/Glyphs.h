@@ -21,6 +21,10 @@ struct Glyph {
 
 std::vector<Glyph> glyphsOf(llvm::StringRef Line);
 
+/// At most \p Most of them, near a byte. A glyph "..." stands for each cut.
+std::vector<Glyph> glyphsAround(llvm::StringRef Line, size_t OffsetBytes,
+                                size_t Most);
+
 /// \p Text on one line, with nothing that a terminal would act on.
 std::string printable(llvm::StringRef Text);
 

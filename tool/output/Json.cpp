@@ -1,7 +1,8 @@
 #include "tool/base/Json.h"
 #include "checks/finding/CheckInfo.h"
+#include "checks/ir/Print.h"
 #include "tool/base/Paths.h"
-#include "tool/gate/Baseline.h"
+#include "tool/gate/Fingerprint.h"
 #include "tool/output/Formats.h"
 
 using namespace llvm;
@@ -11,13 +12,6 @@ namespace {
 
 /// Changes when a key goes or changes its meaning, not when one is added.
 constexpr int FormatVersion = 1;
-
-StringRef typeName(ir::Type Ty) {
-  constexpr StringLiteral Names[] = {"void", "bool", "i8",  "u8",  "i16",
-                                     "u16",  "i32",  "u32", "i64", "u64",
-                                     "ptr",  "f32",  "f64"};
-  return Names[static_cast<size_t>(Ty)];
-}
 
 class JsonWriter {
 public:
@@ -88,7 +82,7 @@ private:
   void write(const ArgumentField &Field) {
     Json.object([&] {
       put("offsetBytes", Field.OffsetBytes);
-      put("type", typeName(Field.Ty));
+      put("type", ir::typeName(Field.Ty));
       put("bits", Field.Bits);
       put("buffer", Field.Buffer);
     });

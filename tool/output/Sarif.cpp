@@ -3,7 +3,7 @@
 #include "checks/finding/CheckInfo.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
-#include "tool/gate/Baseline.h"
+#include "tool/gate/Fingerprint.h"
 #include "tool/output/CheckPages.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"

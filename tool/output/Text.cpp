@@ -67,24 +67,15 @@ private:
     size_t End = Where.EndLine > Where.Line ? Line.size()
                                             : std::max(Where.EndColumn, 1U) - 1;
 
-    std::vector<Glyph> Glyphs = glyphsOf(Line);
-    size_t Caret = count_if(
-        Glyphs, [&](const Glyph &Each) { return Each.OffsetBytes < Begin; });
-    size_t First = Glyphs.size() > WidestSnippet && Caret > WidestSnippet / 2
-                       ? Caret - WidestSnippet / 2
-                       : 0;
-    std::string Code = First > 0 ? "..." : "";
-    size_t Indent = Code.size(), Marked = 0;
-    for (const Glyph &Each :
-         ArrayRef(Glyphs).drop_front(First).take_front(WidestSnippet)) {
+    std::string Code;
+    size_t Indent = 0, Marked = 0;
+    for (const Glyph &Each : glyphsAround(Line, Begin, WidestSnippet)) {
       Code += Each.Shown;
       if (Each.OffsetBytes < Begin)
         Indent += Each.Width;
       else if (Each.OffsetBytes < End)
         Marked += Each.Width;
     }
-    if (Glyphs.size() - First > WidestSnippet)
-      Code += "...";
 
     std::string Number = std::to_string(Where.Line);
     unsigned Gutter = std::max<unsigned>(5, Number.size() + 1);

@@ -113,7 +113,9 @@ Error Engine::parseInto(std::vector<ParsedUnit> &Parsed,
     if (Guard.isInterrupted())
       return failure("interrupted");
     size_t Position = Parsed.size();
-    Parsed.push_back({Source});
+    Parsed.push_back({Source, Source.Failure});
+    if (!Source.Failure.empty())
+      continue;
     if (std::optional<PackedUnit> Packed = Known.load(Source)) {
       Parsed.back().Packed = std::move(*Packed);
       continue;

@@ -46,8 +46,7 @@ Error Engine::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
     if (auto Bytes = Results.load(Key); Bytes && Take(Found, *Bytes))
       continue;
     auto Work = [&]() -> Expected<std::string> {
-      attachRepairs(Context, Found);
-      return ir::serialize(Found.Repair);
+      return ir::serialize(findRepair(Context, Found));
     };
     // A worker that dies costs the repair only, and the finding stands.
     auto Done = [&, Key](Expected<std::string> Result) {

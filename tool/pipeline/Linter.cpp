@@ -2,6 +2,7 @@
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/gate/Changes.h"
+#include "tool/gate/Filter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

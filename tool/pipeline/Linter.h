@@ -1,15 +1,12 @@
 // The whole way from paths to a filtered report, for every front end:
 //
 //   load -> parse -> analyze -> filter -> repair
-//
-// run() takes all the steps. A front end that needs what lies between them, or
-// repeats some on edited text, takes them one by one.
 
 #ifndef SMEMLINT_TOOL_PIPELINE_LINTER_H
 #define SMEMLINT_TOOL_PIPELINE_LINTER_H
 
 #include "tool/gate/Baseline.h"
-#include "tool/gate/Filter.h"
+#include "tool/gate/ExitCode.h"
 #include "tool/pipeline/Engine.h"
 
 namespace smemlint {
@@ -41,14 +38,15 @@ public:
   llvm::Expected<Report>
   run(const Project &Whole,
       llvm::function_ref<void(Report &)> BeforeRepairs = {});
-  /// Applies the configuration, NOLINT comments and the baseline.
-  llvm::Error filter(const Project &Whole, Report &Unfiltered);
   ExitCode exitCode(const Report &Filtered) { return judge(Filtered, Config); }
 
   const LintOptions &options() const { return Options; }
   SourceFiles &sources() { return Sources; }
 
 private:
+  /// Applies the configuration, NOLINT comments and the baseline.
+  llvm::Error filter(const Project &Whole, Report &Unfiltered);
+
   LintOptions Options;
   Configuration Config;
   SourceFiles Sources;

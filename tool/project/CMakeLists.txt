@@ -5,4 +5,7 @@ smemlint_library(project
 target_compile_definitions(smemlint_project PRIVATE
   SMEMLINT_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 
+smemlint_library(clang_command
+  SOURCES ClangCommand.cpp LINK smemlint_base smemlint_frontend)
+
 smemlint_test(project SOURCES SketchTest.cpp ProjectTest.cpp LINK smemlint_project)

@@ -1,4 +1,5 @@
 #include "tool/project/Includes.h"
+#include "checks/parse/Flags.h"
 #include "checks/parse/Toolkit.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/StringSet.h"
@@ -21,16 +22,15 @@ struct SearchPath {
 
 SearchPath searchPathOf(ArrayRef<std::string> Flags) {
   SearchPath Search;
-  while (!Flags.empty()) {
-    StringRef Flag = Flags.consume_front();
-    if (Flag.consume_front("-I"))
-      Search.Angled.push_back(Flag.str());
+  for (auto [Flag, Value] : splitFlags(Flags)) {
+    if (Flag == "-I")
+      Search.Angled.push_back(Value.str());
     else if (Flag == "-iquote")
-      Search.Quoted.push_back(Flags.consume_front());
+      Search.Quoted.push_back(Value.str());
     else if (Flag == "-isystem")
-      Search.System.push_back(Flags.consume_front());
+      Search.System.push_back(Value.str());
     else if (Flag == "-include")
-      Search.Forced.push_back(Flags.consume_front());
+      Search.Forced.push_back(Value.str());
   }
   return Search;
 }

@@ -36,6 +36,8 @@ struct SourceUnit {
   bool HasOtherCompiler = false;
   /// A C++ file in its folder has a main, which may call it in ways unseen.
   bool IsBesideMain = false;
+  /// Why its flags are not known, so that it cannot be parsed.
+  std::string Failure;
 };
 
 struct Project {

@@ -125,15 +125,16 @@ TEST_F(ProjectTest, DoesNotLetWrappersHideCudasHeaders) {
   EXPECT_THAT(request("a.cu").Flags, IsEmpty());
 }
 
-TEST_F(ProjectTest, TakesCppFilesThatCallALauncher) {
+TEST_F(ProjectTest, TakesHostFilesThatCallALauncher) {
   Dir.write("gpu/kernels/a.cu", "#include \"api.h\"\n" + std::string(Launcher));
   Dir.write("include/api.h", "void launch(int);");
   Dir.write("gpu/beside.cpp", "void f() { launch(1); }");
   Dir.write("gpu/unrelated.cpp", "void g() { other(); }");
   Dir.write("app/far.cpp", "#include \"api.h\"\nvoid h() { launch(2); }");
   Dir.write("app/namesake.cpp", "void i() { launch(3); }");
-  EXPECT_THAT(units(),
-              ElementsAre("app/far.cpp", "gpu/beside.cpp", "gpu/kernels/a.cu"));
+  Dir.write("gpu/plain.c", "void j(void) { launch(4); }");
+  EXPECT_THAT(units(), ElementsAre("app/far.cpp", "gpu/beside.cpp",
+                                   "gpu/kernels/a.cu", "gpu/plain.c"));
 }
 
 TEST_F(ProjectTest, FindsADatabaseAndPrefersItsNvccCommand) {
@@ -154,6 +155,14 @@ TEST_F(ProjectTest, FindsADatabaseAndPrefersItsNvccCommand) {
 
   Options.Database = Dir.path("build/release");
   EXPECT_THAT(units({}), ElementsAre("src/a.cu"));
+}
+
+TEST_F(ProjectTest, AnArchFlagOnTheCommandLineWinsOverTheConfiguration) {
+  Dir.write("a.cu", "");
+  Dir.write(".smemlint.yaml", "arch: sm_75");
+  EXPECT_THAT(request("a.cu").Archs, ElementsAre(75));
+  CommandLine.Compiler.Archs = {90};
+  EXPECT_THAT(request("a.cu").Archs, ElementsAre(90));
 }
 
 TEST_F(ProjectTest, ABrokenDatabaseOrToolkitIsNamed) {

@@ -1,4 +1,5 @@
 #include "tool/project/Sketch.h"
+#include "checks/lower/KnownNames.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,7 +23,9 @@ public:
 private:
   /// What has been seen of the current declaration, outside any function.
   struct Declaration {
-    StringRef LastName, Function;
+    /// Capitals are more likely a macro, so they name the function only if
+    /// nothing else takes brackets.
+    StringRef LastName, Function, Capitals;
     bool IsStatic = false;
   };
 
@@ -68,10 +71,7 @@ private:
       Result.HasKernel |= Name == "__global__" && !IsMacroName;
       Result.HasShared |= Name == "__shared__" && !IsMacroName;
     } else if (Name.starts_with("cuda")) {
-      Result.HasLaunch |= Name.starts_with("cudaLaunchKernel") ||
-                          Name == "cudaLaunchCooperativeKernel" ||
-                          Name == "cudaGraphAddKernelNode" ||
-                          Name == "cudaFuncSetAttribute";
+      Result.HasLaunch |= is_contained(LaunchFunctions, Name);
     }
     IsMacroName = false;
     if (InDirective || Depth > 0) {
@@ -96,20 +96,19 @@ private:
         Depth = IsFirstColumn && SawBranch ? 0 : Depth - 1;
       Depth += C == '{';
     } else if (C == '(') {
-      if (Current.Function.empty() && !isAttribute(Current.LastName))
-        Current.Function = Current.LastName;
+      StringRef &Name = any_of(Current.LastName, isLower) ? Current.Function
+                                                          : Current.Capitals;
+      if (Name.empty() && !Current.LastName.starts_with("__"))
+        Name = Current.LastName;
     } else if (C == '{' || C == '}' || C == ';') {
       endDeclaration(C == '{');
     }
   }
 
-  /// Attributes, and macros that stand for them, take brackets too.
-  static bool isAttribute(StringRef Name) {
-    return Name.starts_with("__") || none_of(Name, isLower);
-  }
-
   void endDeclaration(bool HasBody) {
     Declaration Ended = std::exchange(Current, {});
+    if (Ended.Function.empty())
+      Ended.Function = Ended.Capitals;
     if (Ended.Function.empty())
       return;
     if (!HasBody) {
@@ -131,13 +130,21 @@ private:
     Rest = Rest.drop_front(Keyword.size()).ltrim(" \t");
     SawBranch |= Keyword.starts_with("el");
     IsMacroName = is_contained({"define", "undef", "ifdef", "ifndef"}, Keyword);
+    if (Keyword.starts_with("if") || Keyword.starts_with("el") ||
+        Keyword == "endif") {
+      StringRef Test = Rest.take_until([](char C) { return C == '\n'; });
+      IsForHipOnly = (Keyword == "else" && TestsCuda) ||
+                     (Keyword != "ifndef" &&
+                      (Test.contains("HIP") || Test.contains("ROCM")));
+      TestsCuda = Test.contains("CUDA") || Test.contains("NVCC");
+    }
     bool IsAngled = Rest.starts_with("<");
     if (Keyword != "include" || (!IsAngled && !Rest.starts_with("\"")))
       return;
     StringRef Name = Rest.slice(1, Rest.find_first_of("\">\n", 1));
     Rest = Rest.substr(Rest.find('\n'));
     if (!Name.empty())
-      Result.Includes.push_back({Name, IsAngled});
+      Result.Includes.push_back({Name, IsAngled, IsForHipOnly});
   }
 
   StringRef Rest;
@@ -147,6 +154,8 @@ private:
   unsigned Depth = 0;
   bool AtLineStart = true, InDirective = false, IsMacroName = false;
   bool SawBranch = false;
+  /// Of the latest branch of a conditional.
+  bool IsForHipOnly = false, TestsCuda = false;
 };
 
 } // namespace
@@ -154,10 +163,14 @@ private:
 bool Sketch::isForOtherPlatform() const {
   auto Mentions = [&](StringRef Part) {
     return any_of(Includes, [&](const IncludeDirective &Include) {
-      return Include.IsAngled && Include.Name.contains(Part);
+      return Include.IsAngled && !Include.IsOptional &&
+             Include.Name.contains(Part);
     });
   };
-  return (Mentions("hip/") || Mentions("sycl")) && !Mentions("cuda");
+  return (Mentions("hip/") || Mentions("sycl")) &&
+         none_of(Includes, [](const IncludeDirective &Include) {
+           return Include.IsAngled && Include.Name.contains("cuda");
+         });
 }
 
 Sketch sketchOf(StringRef Text) { return Scanner(Text).scan(); }

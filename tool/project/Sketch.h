@@ -12,6 +12,8 @@ namespace smemlint {
 struct IncludeDirective {
   llvm::StringRef Name;
   bool IsAngled = false;
+  /// It is under a test for HIP, so the file can do without it.
+  bool IsOptional = false;
 };
 
 /// Points into the file's text. Comments and strings do not count.

@@ -16,7 +16,7 @@ int Big = 1'000; char Quote = '"';
 #  include <b/c.h> // "d.h"
 )source");
   EXPECT_FALSE(Found.hasCuda());
-  EXPECT_THAT(Found.Includes, ElementsAre(FieldsAre("b/c.h", true)));
+  EXPECT_THAT(Found.Includes, ElementsAre(FieldsAre("b/c.h", true, false)));
 }
 
 TEST(Sketch, SeesLaunchesInEverySpelling) {
@@ -53,6 +53,22 @@ TEST(Sketch, SurvivesTextThatEndsAnywhere) {
   llvm::StringRef Text = "#include \"a.h\"\nR\"(x)\" '\\'' /* c */ \\\n k<<<";
   for (size_t Size = 0; Size <= Text.size(); ++Size)
     EXPECT_FALSE(sketchOf(Text.take_front(Size)).HasKernel);
+}
+
+TEST(Sketch, CapitalsNameAFunctionUnlessAnotherNameDoes) {
+  Sketch Found = sketchOf("void FFT(int n) {}\nAPI(1) void solve(int n) {}");
+  EXPECT_THAT(Found.Defines, UnorderedElementsAre("FFT", "solve"));
+}
+
+TEST(Sketch, AHipHeaderUnderATestDoesNotRuleOutCuda) {
+  auto IsForHip = [](const std::string &Above) {
+    return sketchOf(Above + "\n#include <hip/hip_runtime.h>\n")
+        .isForOtherPlatform();
+  };
+  EXPECT_TRUE(IsForHip(""));
+  EXPECT_TRUE(IsForHip("#ifndef MY_HIP_HEADER_H"));
+  EXPECT_FALSE(IsForHip("#ifdef USE_HIP"));
+  EXPECT_FALSE(IsForHip("#if defined(__CUDACC__)\n#else"));
 }
 
 } // namespace

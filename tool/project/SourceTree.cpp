@@ -49,7 +49,7 @@ bool isCommonGround(StringRef Folder) {
 SourceKind sourceKind(StringRef Path) {
   return StringSwitch<SourceKind>(path::extension(Path))
       .Case(".cu", SourceKind::Cuda)
-      .Cases({".cpp", ".cc", ".cxx", ".c++"}, SourceKind::Cpp)
+      .Cases({".c", ".cpp", ".cc", ".cxx", ".c++"}, SourceKind::Cpp)
       .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp",
               ".ipp", ".tcc"},
              SourceKind::Header)

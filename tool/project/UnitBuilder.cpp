@@ -1,5 +1,5 @@
 #include "tool/project/UnitBuilder.h"
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include "checks/parse/Toolkit.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
@@ -96,8 +96,7 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
         translateFlags(Command.Words, Command.Folder);
     if (Flags)
       return std::move(*Flags);
-    fail(failureAt("in the compile command for '" + File + "'",
-                   Flags.takeError()));
+    Unit.Failure = "in its compile command, " + toString(Flags.takeError());
     return CompilerFlags();
   };
   // A C++ caller's own command names no architecture and no toolkit.

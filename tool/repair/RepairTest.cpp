@@ -174,6 +174,12 @@ TEST_F(Repair, ACountIsMultipliedByTheTemplatesOwnType) {
               HasSubstr("(n + 1) * sizeof(U)>>>"));
 }
 
+TEST_F(Repair, ACountKeepsItsMeaningAsAFactor) {
+  EXPECT_THAT(fixed("#define COUNT count % 200\n" +
+                    dynamicKernel(Strided, "k<<<1, 64, COUNT>>>(d, COUNT);")),
+              HasSubstr("(COUNT) * sizeof(float)>>>"));
+}
+
 TEST_F(Repair, ASizeThatPassesTheLimitBringsItsOptIn) {
   EXPECT_THAT(fixed(dynamicKernel(Strided, "k<<<1, 64, 20000>>>(d, 20000);")),
               HasSubstr("SharedMemorySize, 20000 * sizeof(float));\n  k<<<"));

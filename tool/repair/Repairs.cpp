@@ -155,22 +155,9 @@ private:
 
 } // namespace
 
-void attachRepairs(const RepairContext &Context,
-                   MutableArrayRef<Finding> Findings) {
-  for (Finding &Found : Findings)
-    if (mayHaveFix(Found.Id))
-      Found.Repair = Search(Context, Found).run();
-}
-
-void attachRepairs(const ParseRequest &Request,
-                   MutableArrayRef<Finding> Findings) {
-  if (none_of(Findings, [](const Finding &F) { return mayHaveFix(F.Id); }))
-    return;
-  if (auto Parsed = expectedToOptional(parse(Request))) {
-    ParsedUnit Unit = {{Request}, "", pack(std::move(*Parsed))};
-    attachRepairs({Unit, Request.Overlay, Request.PrecompiledDirectory},
-                  Findings);
-  }
+std::optional<Fix> findRepair(const RepairContext &Context,
+                              const Finding &Found) {
+  return Search(Context, Found).run();
 }
 
 UnitList unitsAround(ArrayRef<ParsedUnit> Units, const Finding &Found) {

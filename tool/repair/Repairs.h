@@ -16,15 +16,10 @@ struct RepairContext {
   std::string PrecompiledFolder;
 };
 
-/// Sets Repair on each finding that has one. Each repair is of the text as it
-/// is now, and is validated alone. This runs Clang in the calling thread;
-/// Engine::repair does the same in workers and through the cache.
-void attachRepairs(const RepairContext &Context,
-                   llvm::MutableArrayRef<Finding> Findings);
-
-/// The same, for findings in the one unit that \p Request describes.
-void attachRepairs(const ParseRequest &Request,
-                   llvm::MutableArrayRef<Finding> Findings);
+/// The repair is of the text as it is now, and is validated alone. This runs
+/// Clang in the calling thread; Engine::repair calls it in workers.
+std::optional<Fix> findRepair(const RepairContext &Context,
+                              const Finding &Found);
 
 /// The units on which the repair of \p Found can depend.
 std::vector<const ParsedUnit *> unitsAround(llvm::ArrayRef<ParsedUnit> Units,

@@ -15,19 +15,10 @@ constexpr size_t WidestLine = 240;
 
 /// \p Line, with the bytes from \p Begin to \p End marked.
 std::string markedLine(StringRef Line, size_t Begin, size_t End) {
-  std::vector<Glyph> Glyphs = glyphsOf(Line);
-  size_t Before = count_if(
-      Glyphs, [&](const Glyph &Each) { return Each.OffsetBytes < Begin; });
-  size_t First = Glyphs.size() > WidestLine && Before > WidestLine / 2
-                     ? Before - WidestLine / 2
-                     : 0;
-  std::array<std::string, 3> Parts = {First ? "..." : ""};
-  for (const Glyph &Each :
-       ArrayRef(Glyphs).drop_front(First).take_front(WidestLine))
+  std::array<std::string, 3> Parts;
+  for (const Glyph &Each : glyphsAround(Line, Begin, WidestLine))
     Parts[(Each.OffsetBytes >= Begin) + (Each.OffsetBytes >= End)] +=
         Each.Shown;
-  if (Glyphs.size() - First > WidestLine)
-    Parts[2] += "...";
   return escaped(Parts[0]) +
          (Parts[1].empty() ? "" : "<mark>" + escaped(Parts[1]) + "</mark>") +
          escaped(Parts[2]);
@@ -55,14 +46,6 @@ void writeSource(const SourceSpan &Where, unsigned Around, SourceFiles &Sources,
   Out << "</pre>\n";
 }
 
-std::string describeThread(Dim3 Thread, Dim3 Block) {
-  if (Block.Z > 1)
-    return formatv("({0}, {1}, {2})", Thread.X, Thread.Y, Thread.Z);
-  if (Block.Y > 1)
-    return formatv("({0}, {1})", Thread.X, Thread.Y);
-  return std::to_string(Thread.X);
-}
-
 void writeRace(const Finding &Found, raw_ostream &Out) {
   const Witness &Seen = Found.Evidence;
   auto Other = find_if(Found.Notes, [](const Note &Each) {
@@ -73,7 +56,7 @@ void writeRace(const Finding &Found, raw_ostream &Out) {
   auto Side = [&](const WitnessAccess &Access, const SourceSpan &Where) {
     Out << formatv(
         R"(<div class="thread"><b>thread {0}</b>{1} at line {2}</div>)",
-        describeThread(Access.Thread, Seen.Block),
+        coordinates(Access.Thread, Seen.Block),
         Access.IsWrite ? "writes" : "reads", Where.Line);
   };
   const WitnessAccess &Later = Seen.Accesses[0];

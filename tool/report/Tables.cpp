@@ -35,15 +35,6 @@ std::string residentBlocks(const LaunchSummary &Summary) {
 
 } // namespace
 
-std::string describeShape(Dim3 Shape) {
-  std::string Text = std::to_string(Shape.X);
-  if (Shape.Y > 1 || Shape.Z > 1)
-    Text += "x" + std::to_string(Shape.Y);
-  if (Shape.Z > 1)
-    Text += "x" + std::to_string(Shape.Z);
-  return Text;
-}
-
 Table launchTable(ArrayRef<LaunchSummary> Launches, StringRef Root) {
   Table Made = {{{"Launch"},
                  {"Block", true},

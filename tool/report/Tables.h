@@ -25,9 +25,6 @@ Table launchTable(llvm::ArrayRef<LaunchSummary> Launches, llvm::StringRef Root);
 /// A row for each load and store whose addresses are known.
 Table accessTable(const LaunchProfile &Profile, llvm::StringRef Root);
 
-/// "256", or "32x8".
-std::string describeShape(Dim3 Shape);
-
 } // namespace smemlint
 
 #endif

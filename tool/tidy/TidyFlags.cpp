@@ -1,7 +1,7 @@
 #include "tool/tidy/TidyFlags.h"
 #include "checks/parse/Toolkit.h"
 #include "tool/base/Paths.h"
-#include "tool/clangd/ClangCommand.h"
+#include "tool/project/ClangCommand.h"
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/HeaderSearchOptions.h"

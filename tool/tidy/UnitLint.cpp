@@ -1,5 +1,5 @@
 #include "tool/tidy/UnitLint.h"
-#include "checks/analysis/ArchLimits.h"
+#include "checks/ir/ArchLimits.h"
 #include "checks/parse/Toolkit.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"

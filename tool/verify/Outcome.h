@@ -4,7 +4,7 @@
 #define SMEMLINT_TOOL_VERIFY_OUTCOME_H
 
 #include "runtime-verify/runner/Plan.h"
-#include "tool/gate/Filter.h"
+#include "tool/gate/ExitCode.h"
 #include "llvm/Support/JSON.h"
 
 namespace smemlint {

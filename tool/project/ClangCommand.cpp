@@ -1,4 +1,4 @@
-#include "tool/clangd/ClangCommand.h"
+#include "tool/project/ClangCommand.h"
 #include "checks/parse/BuiltinHeaders.h"
 #include "checks/parse/Dialect.h"
 #include "tool/base/Digest.h"

@@ -1,7 +1,7 @@
-// How much shared memory each architecture has.
+// The limits of a block, and how much shared memory each architecture has.
 
-#ifndef SMEMLINT_CHECKS_ANALYSIS_ARCHLIMITS_H
-#define SMEMLINT_CHECKS_ANALYSIS_ARCHLIMITS_H
+#ifndef SMEMLINT_CHECKS_IR_ARCHLIMITS_H
+#define SMEMLINT_CHECKS_IR_ARCHLIMITS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
@@ -12,6 +12,8 @@ namespace smemlint {
 constexpr uint64_t DefaultSharedBytes = 48 * 1024;
 constexpr unsigned MaxBlockThreads = 1024;
 constexpr unsigned WarpThreads = 32;
+/// The architecture that a file is read for, unless its flags name one.
+constexpr unsigned DefaultArch = 80;
 
 struct ArchLimits {
   /// 90 for sm_90.

@@ -1,7 +1,7 @@
 // The command with which Clang's own tools read a file as smemlint does.
 
-#ifndef SMEMLINT_TOOL_CLANGD_CLANGCOMMAND_H
-#define SMEMLINT_TOOL_CLANGD_CLANGCOMMAND_H
+#ifndef SMEMLINT_TOOL_PROJECT_CLANGCOMMAND_H
+#define SMEMLINT_TOOL_PROJECT_CLANGCOMMAND_H
 
 #include "checks/parse/Parse.h"
 
