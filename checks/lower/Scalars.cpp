@@ -393,9 +393,13 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
   bool Fills = Init && Runs == Side::Host &&
                !(Construct && Construct->getConstructor()->isTrivial() &&
                  !Construct->requiresZeroInitialization());
+  // An input could be null, and then `delete` would not run the destructor.
+  bool IsFollowed = Fills || (Runs == Side::Host &&
+                              New->getAllocatedType().isDestructedType());
   NodeId Address = IsPlaced ? value(New->getPlacementArg(0))
-                   : Fills  ? B.node(Op::Allocate, Type::Ptr, {})
-                            : input(Type::Ptr, U.Sources.excerpt(Range), Range);
+                   : IsFollowed
+                       ? B.node(Op::Allocate, Type::Ptr, {})
+                       : input(Type::Ptr, U.Sources.excerpt(Range), Range);
   if (!Init)
     return S.finish(Address);
   Address = S.hold(Address);

@@ -32,12 +32,21 @@ TestEditor::TestEditor(const TestProject &Project,
   Server = cantFail(ChildServer::start(Command));
 }
 
+/// A cancelled job is listed as a child until the next one starts.
+static bool hasEnded(pid_t Process) {
+  std::string Status;
+  std::getline(std::ifstream("/proc/" + std::to_string(Process) + "/stat"),
+               Status);
+  return Status.empty() || StringRef(Status).contains(") Z ");
+}
+
 std::vector<pid_t> TestEditor::awaitChildren(size_t Count) {
   std::string Id = std::to_string(Server->process());
   std::string ListPath = "/proc/" + Id + "/task/" + Id + "/children";
   for (auto Deadline = Clock::now() + LongestWait; Clock::now() < Deadline;) {
     std::ifstream List(ListPath);
     std::vector<pid_t> Children(std::istream_iterator<pid_t>(List), {});
+    erase_if(Children, hasEnded);
     if (Children.size() == Count)
       return Children;
     Channel::transfer(Server.get(),

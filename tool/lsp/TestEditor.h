@@ -34,7 +34,8 @@ public:
   TestEditor(const TestProject &Project, std::vector<std::string> Command);
 
   ChildServer &server() { return *Server; }
-  /// The processes that the server has started, once there are \p Count.
+  /// The running processes that the server has started, once there are \p
+  /// Count.
   std::vector<pid_t> awaitChildren(size_t Count);
 
   /// Returns the server's capabilities.
