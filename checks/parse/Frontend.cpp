@@ -83,9 +83,7 @@ private:
     auto Survey = surveySource(*Files, Request.Path, Flags.Folders);
     if (!Survey)
       return Survey.takeError();
-    Language Kind = namedLanguage(Request);
-    if (Kind == Language::Cxx && Survey->NeedsCuda)
-      Kind = Language::Cuda;
+    Language Kind = Survey->NeedsCuda ? Language::Cuda : namedLanguage(Request);
     return Needs{Kind, libraryLayers(*Survey, Kind)};
   }
 

@@ -81,7 +81,7 @@ TEST(Dialect, CallersAgreeOnNames) {
 }
 
 TEST(Dialect, CudaUnderAnyName) {
-  for (llvm::StringRef Name : {"test.cuh", "test.h", "test.cpp"})
+  for (llvm::StringRef Name : {"test.cuh", "test.h", "test.cpp", "test.c"})
     EXPECT_THAT(
         parsed("__global__ void k() {}\nvoid f() { k<<<1, 1>>>(); }", {}, Name)
             .Launches,

@@ -171,7 +171,7 @@ private:
   std::optional<StringRef> findIncluder(StringRef Header) {
     std::vector<std::tuple<int, SourceKind, StringRef>> Candidates;
     for (StringRef File : Tree.indexAround(Header).Files)
-      if (sourceKind(File) != SourceKind::Header && !File.ends_with(".c"))
+      if (sourceKind(File) != SourceKind::Header)
         Candidates.emplace_back(-commonFolder(Header, File).size(),
                                 sourceKind(File), File);
     sort(Candidates);
