@@ -1,7 +1,6 @@
 // What labels cannot say: certainty, witnesses, wording and coverage.
 
-#include "checks/analysis/Analysis.h"
-#include "checks/parse/TestRequest.h"
+#include "checks/analysis/TestAnalysis.h"
 #include <gmock/gmock.h>
 
 namespace smemlint {
@@ -9,16 +8,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-AnalysisResult analyzeSource(llvm::StringRef Source,
-                             const AnalysisOptions &Options = {},
-                             std::vector<uint32_t> Archs = {}) {
-  ParseRequest Request = testRequest(Source);
-  Request.Archs = std::move(Archs);
-  Request.Toolkit.clear();
-  ir::Unit Unit = llvm::cantFail(parse(Request)).Unit;
-  return analyze({&Unit}, Options);
-}
 
 std::vector<std::string> definite(const AnalysisResult &Result) {
   std::vector<std::string> Messages;

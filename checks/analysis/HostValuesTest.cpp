@@ -1,7 +1,6 @@
 // A size must be followed to its launch, or lost: a stale one is a false alarm.
 
-#include "checks/analysis/Analysis.h"
-#include "checks/parse/TestRequest.h"
+#include "checks/analysis/TestAnalysis.h"
 #include <gmock/gmock.h>
 
 namespace smemlint {
@@ -12,17 +11,14 @@ using namespace testing;
 /// The dynamic bytes of each launch that \p Main makes with too few. A call of
 /// launch() needs 256, and `bytes` starts as 64.
 std::vector<uint64_t> shortSizes(const std::string &Main) {
-  ParseRequest Request = testRequest(R"(
+  AnalysisResult Result = analyzeSource(R"(
     __global__ void fill() { extern __shared__ int s[]; s[threadIdx.x] = 0; }
     static void launch(int bytes) { fill<<<1, 64, bytes>>>(); }
     int bytes = 64;
     struct Doubler { ~Doubler() { bytes *= 2; } explicit operator bool() const { return true; } };
     struct Plan { int bytes; };
     int main(int argc, char **argv) {)" +
-                                     Main + "}");
-  Request.Toolkit.clear();
-  ir::Unit Unit = llvm::cantFail(parse(Request)).Unit;
-  AnalysisResult Result = analyze({&Unit}, {});
+                                        Main + "}");
   EXPECT_THAT(Result.Launches, Not(IsEmpty()));
   std::vector<uint64_t> Sizes;
   for (const Finding &Found : Result.Findings)

@@ -55,8 +55,9 @@ private:
       PathsLeft;
   std::set<const LinkedUnit *> Units;
   Spending Spent;
-  /// Of the launches and blocks so far, and of the blocks that are remembered.
-  size_t LaunchesRun = 0, BlocksKept = 0;
+  size_t LaunchesRun = 0;
+  /// The blocks whose results Instantiations remember.
+  size_t BlocksKept = 0;
   Results Out;
 };
 

@@ -390,12 +390,12 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
                   New->getPlacementArg(0)->getType()->isPointerType();
   const Expr *Init = New->getInitializer();
   const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Init);
-  bool Fills = Init && Runs == Side::Host &&
-               !(Construct && Construct->getConstructor()->isTrivial() &&
-                 !Construct->requiresZeroInitialization());
+  bool Fills =
+      Init && !(Construct && Construct->getConstructor()->isTrivial() &&
+                !Construct->requiresZeroInitialization());
   // An input could be null, and then `delete` would not run the destructor.
-  bool IsFollowed = Fills || (Runs == Side::Host &&
-                              New->getAllocatedType().isDestructedType());
+  bool IsFollowed = Runs == Side::Host &&
+                    (Fills || New->getAllocatedType().isDestructedType());
   NodeId Address = IsPlaced ? value(New->getPlacementArg(0))
                    : IsFollowed
                        ? B.node(Op::Allocate, Type::Ptr, {})
@@ -408,7 +408,7 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
                      Init));
   else if (IsPlaced)
     S.add(forget(Address, 0, Range));
-  else if (Fills && isa<InitListExpr>(Init) &&
+  else if (IsFollowed && isa<InitListExpr>(Init) &&
            Init->getType()->isConstantArrayType())
     S.add(initialize({Place::Memory, Address, Init->getType(), Range}, Init));
   return S.finish(Address);

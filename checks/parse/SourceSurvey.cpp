@@ -1,4 +1,5 @@
 #include "checks/parse/SourceSurvey.h"
+#include "checks/parse/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
@@ -101,9 +102,7 @@ private:
 } // namespace
 
 StringRef macroDefinedBy(StringRef Line) {
-  return operandOf(Line, "define").take_while([](char C) {
-    return isAlnum(C) || C == '_';
-  });
+  return operandOf(Line, "define").take_while(isNamePart);
 }
 
 Expected<SourceSurvey> surveySource(vfs::FileSystem &Files, StringRef Path,

@@ -1,4 +1,5 @@
 #include "tool/gate/NoLint.h"
+#include "checks/parse/Names.h"
 #include "tool/config/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -31,8 +32,6 @@ std::vector<Check> checksNamedBy(StringRef Globs) {
   }
   return {Checks.begin(), Checks.end()};
 }
-
-bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
 /// Comments for other tools' checks are left out.
 std::vector<Comment> commentsIn(const std::string &File,

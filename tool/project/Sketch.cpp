@@ -1,5 +1,6 @@
 #include "tool/project/Sketch.h"
 #include "checks/lower/KnownNames.h"
+#include "checks/parse/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -7,8 +8,6 @@ using namespace llvm;
 
 namespace smemlint {
 namespace {
-
-bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
 class Scanner {
 public:
@@ -161,16 +160,16 @@ private:
 } // namespace
 
 bool Sketch::isForOtherPlatform() const {
-  auto Mentions = [&](StringRef Part) {
-    return any_of(Includes, [&](const IncludeDirective &Include) {
-      return Include.IsAngled && !Include.IsOptional &&
-             Include.Name.contains(Part);
-    });
-  };
-  return (Mentions("hip/") || Mentions("sycl")) &&
-         none_of(Includes, [](const IncludeDirective &Include) {
-           return Include.IsAngled && Include.Name.contains("cuda");
-         });
+  bool NeedsOther = false;
+  for (const auto &[Name, IsAngled, IsOptional] : Includes) {
+    if (!IsAngled)
+      continue;
+    if (Name.contains("cuda"))
+      return false;
+    NeedsOther |=
+        !IsOptional && (Name.contains("hip/") || Name.contains("sycl"));
+  }
+  return NeedsOther;
 }
 
 Sketch sketchOf(StringRef Text) { return Scanner(Text).scan(); }
