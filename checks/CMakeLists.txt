@@ -1,12 +1,4 @@
-add_subdirectory(ir)
-add_subdirectory(finding)
-add_subdirectory(parse)
-add_subdirectory(lower)
-add_subdirectory(link)
-add_subdirectory(host)
-add_subdirectory(scenario)
-add_subdirectory(block)
-add_subdirectory(rules)
-add_subdirectory(advice)
-add_subdirectory(analysis)
-add_subdirectory(repair)
+smemlint_library(checks
+  SOURCES DivergentBarrier.cpp DynamicSize.cpp Evidence.cpp Limits.cpp
+          Misaligned.cpp OutOfBounds.cpp Overlap.cpp Race.cpp Uninitialized.cpp
+  LINK smemlint_device smemlint_finding smemlint_search)

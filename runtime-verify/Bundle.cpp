@@ -1,6 +1,6 @@
 #include "runtime-verify/Bundle.h"
-#include "checks/finding/CheckInfo.h"
-#include "checks/ir/ArchLimits.h"
+#include "engine/finding/CheckInfo.h"
+#include "engine/ir/ArchLimits.h"
 #include "runtime-verify/Launch.h"
 #include "runtime-verify/Places.h"
 #include "runtime-verify/Reproducer.h"

@@ -1,5 +1,5 @@
 #include "runtime-verify/Launch.h"
-#include "checks/ir/Fold.h"
+#include "engine/ir/Fold.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 

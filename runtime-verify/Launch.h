@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_RUNTIME_VERIFY_LAUNCH_H
 #define SMEMLINT_RUNTIME_VERIFY_LAUNCH_H
 
-#include "checks/finding/Finding.h"
+#include "engine/finding/Finding.h"
 #include "runtime-verify/runner/Plan.h"
 
 namespace smemlint::verify {

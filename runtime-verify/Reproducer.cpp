@@ -1,5 +1,5 @@
 #include "runtime-verify/Reproducer.h"
-#include "checks/parse/Flags.h"
+#include "engine/clang/parse/Flags.h"
 #include "runtime-verify/runner/Plan.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

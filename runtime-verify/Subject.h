@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
 #define SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
 
-#include "checks/finding/Finding.h"
+#include "engine/finding/Finding.h"
 #include <map>
 
 namespace smemlint::verify {

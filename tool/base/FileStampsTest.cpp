@@ -1,5 +1,5 @@
 #include "tool/base/FileStamps.h"
-#include "tool/base/TestFolder.h"
+#include "tests/support/TestFolder.h"
 #include <thread>
 
 namespace smemlint {

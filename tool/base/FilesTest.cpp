@@ -1,7 +1,7 @@
+#include "tests/support/TestFolder.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/base/SourceFiles.h"
-#include "tool/base/TestFolder.h"
 
 using namespace llvm;
 using namespace testing;

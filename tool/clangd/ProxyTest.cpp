@@ -1,4 +1,4 @@
-#include "tool/clangd/TestTools.h"
+#include "tests/support/TestTools.h"
 #include <csignal>
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 // One CMake project, from its first lint to a repaired regression, through the
 // gate, clang-tidy and the editor.
 
-#include "tool/clangd/TestTools.h"
+#include "tests/support/TestTools.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // End-to-end tests of the real program.
 
-#include "tool/cli/TestProject.h"
+#include "tests/support/TestProject.h"
 #include "llvm/ADT/StringExtras.h"
 #include <csignal>
 

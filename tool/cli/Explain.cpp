@@ -1,4 +1,4 @@
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Failure.h"
 #include "tool/cli/Commands.h"
 #include "tool/output/CheckPages.h"

@@ -1,5 +1,5 @@
-#include "checks/ir/Print.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Print.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/cli/Commands.h"

@@ -1,7 +1,7 @@
 // Holds the manual and the examples to what the program does.
 
-#include "checks/finding/CheckInfo.h"
-#include "tool/cli/TestProject.h"
+#include "engine/finding/CheckInfo.h"
+#include "tests/support/TestProject.h"
 #include "tool/output/CheckPages.h"
 #include "llvm/ADT/StringExtras.h"
 

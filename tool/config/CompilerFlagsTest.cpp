@@ -1,5 +1,5 @@
 #include "tool/config/CompilerFlags.h"
-#include "tool/base/TestFolder.h"
+#include "tests/support/TestFolder.h"
 
 using namespace llvm;
 using namespace testing;

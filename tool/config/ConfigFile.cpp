@@ -1,5 +1,5 @@
 #include "tool/config/ConfigFile.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/SmallString.h"

@@ -1,6 +1,6 @@
 #include "tool/config/Settings.h"
-#include "checks/finding/CheckInfo.h"
-#include "checks/ir/ArchLimits.h"
+#include "engine/finding/CheckInfo.h"
+#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"

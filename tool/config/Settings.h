@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_CONFIG_SETTINGS_H
 #define SMEMLINT_TOOL_CONFIG_SETTINGS_H
 
-#include "checks/analysis/Analysis.h"
+#include "engine/analysis/Analysis.h"
 #include "tool/config/CompilerFlags.h"
 #include <map>
 

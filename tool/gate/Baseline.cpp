@@ -1,5 +1,5 @@
 #include "tool/gate/Baseline.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"
 #include "tool/base/Json.h"

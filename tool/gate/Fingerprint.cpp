@@ -1,5 +1,5 @@
 #include "tool/gate/Fingerprint.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "tool/base/TestFolder.h"
+#include "tests/support/TestFolder.h"
 #include "tool/gate/Baseline.h"
 #include "tool/gate/ExitCode.h"
 #include "tool/gate/Filter.h"

@@ -1,5 +1,5 @@
 #include "tool/gate/NoLint.h"
-#include "checks/parse/Names.h"
+#include "engine/clang/parse/Names.h"
 #include "tool/config/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>

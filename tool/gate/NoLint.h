@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_GATE_NOLINT_H
 #define SMEMLINT_TOOL_GATE_NOLINT_H
 
-#include "checks/finding/Finding.h"
+#include "engine/finding/Finding.h"
 #include "tool/base/SourceFiles.h"
 #include "llvm/Support/Error.h"
 

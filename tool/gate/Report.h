@@ -3,8 +3,8 @@
 #ifndef SMEMLINT_TOOL_GATE_REPORT_H
 #define SMEMLINT_TOOL_GATE_REPORT_H
 
-#include "checks/analysis/Analysis.h"
-#include "checks/parse/Parse.h"
+#include "engine/analysis/Analysis.h"
+#include "engine/clang/parse/Parse.h"
 
 namespace smemlint {
 

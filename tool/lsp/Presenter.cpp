@@ -1,5 +1,5 @@
 #include "tool/lsp/Presenter.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Json.h"
 #include "llvm/ADT/StringExtras.h"

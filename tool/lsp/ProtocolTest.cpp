@@ -1,4 +1,4 @@
-#include "tool/base/TestFolder.h"
+#include "tests/support/TestFolder.h"
 #include "tool/lsp/Positions.h"
 
 using namespace llvm;

@@ -1,4 +1,4 @@
-#include "tool/lsp/TestEditor.h"
+#include "tests/support/TestEditor.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
 

@@ -1,6 +1,6 @@
 #include "tool/lsp/Standby.h"
-#include "checks/ir/Serialize.h"
-#include "checks/parse/PaddedText.h"
+#include "engine/clang/parse/PaddedText.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/FileStamps.h"
 #include "tool/base/Watchdog.h"
 #include "tool/pipeline/ParsedUnit.h"

@@ -1,6 +1,6 @@
 // The paused parser must serve edits, and must never serve stale headers.
 
-#include "tool/lsp/TestEditor.h"
+#include "tests/support/TestEditor.h"
 #include <csignal>
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "tool/lsp/Workspace.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Serialize.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "tool/output/CheckPages.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 
 using namespace llvm;
 

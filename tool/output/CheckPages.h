@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_OUTPUT_CHECKPAGES_H
 #define SMEMLINT_TOOL_OUTPUT_CHECKPAGES_H
 
-#include "checks/finding/Finding.h"
+#include "engine/finding/Finding.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace smemlint {

@@ -1,5 +1,5 @@
 #include "tool/output/Formats.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Json.h"
 #include "tool/output/CheckPages.h"
 #include "llvm/ADT/StringExtras.h"

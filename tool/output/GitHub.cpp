@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub Actions turns into annotations.
 
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
 
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"

@@ -1,6 +1,6 @@
 #include "tool/base/Json.h"
-#include "checks/finding/CheckInfo.h"
-#include "checks/ir/Print.h"
+#include "engine/finding/CheckInfo.h"
+#include "engine/ir/Print.h"
 #include "tool/base/Paths.h"
 #include "tool/gate/Fingerprint.h"
 #include "tool/output/Formats.h"

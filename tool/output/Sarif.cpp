@@ -1,6 +1,6 @@
 // SARIF 2.1.0, within the stricter rules of GitHub's code scanning.
 
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/gate/Fingerprint.h"

@@ -1,4 +1,4 @@
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "llvm/Support/Format.h"

@@ -2,7 +2,7 @@
 // is a digest of the format, the tool's build and the key.
 
 #include "tool/pipeline/Cache.h"
-#include "checks/parse/Pruning.h"
+#include "engine/clang/parse/Pruning.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Files.h"
 #include "llvm/Support/FileSystem.h"

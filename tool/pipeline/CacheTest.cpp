@@ -1,4 +1,4 @@
-#include "tool/base/TestFolder.h"
+#include "tests/support/TestFolder.h"
 #include "tool/pipeline/ParseCache.h"
 #include <thread>
 

@@ -1,5 +1,5 @@
 #include "tool/pipeline/Engine.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
 #include "tool/pipeline/ParseCache.h"

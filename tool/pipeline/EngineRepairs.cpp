@@ -1,7 +1,7 @@
 // Seeks each finding's repair in a worker of its own, through the cache.
 
-#include "checks/ir/Serialize.h"
-#include "checks/repair/Proposals.h"
+#include "engine/fixes/Proposals.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/pipeline/Engine.h"
 #include "tool/repair/Repairs.h"

@@ -1,5 +1,5 @@
 #include "tool/pipeline/ParseCache.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Files.h"
 

@@ -1,5 +1,5 @@
 #include "tool/pipeline/ParsedUnit.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Serialize.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/xxhash.h"
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "tool/project/ClangCommand.h"
-#include "checks/parse/BuiltinHeaders.h"
-#include "checks/parse/Dialect.h"
+#include "engine/clang/parse/BuiltinHeaders.h"
+#include "engine/clang/parse/Dialect.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"

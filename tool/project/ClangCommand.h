@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_PROJECT_CLANGCOMMAND_H
 #define SMEMLINT_TOOL_PROJECT_CLANGCOMMAND_H
 
-#include "checks/parse/Parse.h"
+#include "engine/clang/parse/Parse.h"
 
 namespace smemlint {
 

@@ -1,6 +1,6 @@
 #include "tool/project/Includes.h"
-#include "checks/parse/Flags.h"
-#include "checks/parse/Toolkit.h"
+#include "engine/clang/parse/Flags.h"
+#include "engine/clang/parse/Toolkit.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"

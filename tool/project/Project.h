@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_PROJECT_PROJECT_H
 #define SMEMLINT_TOOL_PROJECT_PROJECT_H
 
-#include "checks/parse/Parse.h"
+#include "engine/clang/parse/Parse.h"
 #include "tool/base/SourceFiles.h"
 #include "tool/config/Configuration.h"
 #include <set>

@@ -1,6 +1,6 @@
 #include "tool/project/Project.h"
+#include "tests/support/TestFolder.h"
 #include "tool/base/Paths.h"
-#include "tool/base/TestFolder.h"
 
 using namespace llvm;
 using namespace testing;

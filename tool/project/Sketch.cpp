@@ -1,6 +1,6 @@
 #include "tool/project/Sketch.h"
-#include "checks/lower/KnownNames.h"
-#include "checks/parse/Names.h"
+#include "engine/clang/lower/KnownNames.h"
+#include "engine/clang/parse/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "tool/project/UnitBuilder.h"
-#include "checks/ir/ArchLimits.h"
-#include "checks/parse/Toolkit.h"
+#include "engine/clang/parse/Toolkit.h"
+#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "llvm/Support/Path.h"

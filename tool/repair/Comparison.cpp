@@ -1,5 +1,5 @@
 #include "tool/repair/Comparison.h"
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

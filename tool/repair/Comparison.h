@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_REPAIR_COMPARISON_H
 #define SMEMLINT_TOOL_REPAIR_COMPARISON_H
 
-#include "checks/analysis/Analysis.h"
+#include "engine/analysis/Analysis.h"
 #include "tool/repair/Patch.h"
 
 namespace smemlint {

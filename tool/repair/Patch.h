@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_REPAIR_PATCH_H
 #define SMEMLINT_TOOL_REPAIR_PATCH_H
 
-#include "checks/finding/Finding.h"
+#include "engine/finding/Finding.h"
 #include "tool/base/SourceFiles.h"
 
 namespace smemlint {

@@ -1,6 +1,6 @@
 // Each kind of repair, and what is left alone, through the real program.
 
-#include "tool/cli/TestProject.h"
+#include "tests/support/TestProject.h"
 
 using namespace llvm;
 using namespace testing;

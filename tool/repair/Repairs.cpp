@@ -1,6 +1,6 @@
 #include "tool/repair/Repairs.h"
-#include "checks/ir/Serialize.h"
-#include "checks/repair/Proposals.h"
+#include "engine/fixes/Proposals.h"
+#include "engine/ir/Serialize.h"
 #include "tool/repair/Comparison.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // Shows a finding in its source, and a race as two threads and one address.
 
-#include "checks/finding/CheckInfo.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/report/HtmlParts.h"
 #include "llvm/Support/FormatVariadic.h"
 

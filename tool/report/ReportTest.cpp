@@ -1,5 +1,5 @@
+#include "tests/support/TestProject.h"
 #include "tool/base/Files.h"
-#include "tool/cli/TestProject.h"
 
 using namespace llvm;
 using namespace testing;

@@ -1,5 +1,5 @@
 #include "tool/report/Tables.h"
-#include "checks/advice/Occupancy.h"
+#include "engine/profile/Occupancy.h"
 #include "tool/output/Formats.h"
 #include "llvm/Support/FormatVariadic.h"
 

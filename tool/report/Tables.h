@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_REPORT_TABLES_H
 #define SMEMLINT_TOOL_REPORT_TABLES_H
 
-#include "checks/analysis/Analysis.h"
+#include "engine/analysis/Analysis.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace smemlint {

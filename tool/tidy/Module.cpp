@@ -1,8 +1,8 @@
 // The clang-tidy module: a check for each of smemlint's, over one shared run.
 
-#include "checks/finding/CheckInfo.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "engine/finding/CheckInfo.h"
 #include "tool/base/Paths.h"
 #include "tool/tidy/TidyFlags.h"
 #include "tool/tidy/UnitLint.h"

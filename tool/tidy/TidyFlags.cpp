@@ -1,5 +1,5 @@
 #include "tool/tidy/TidyFlags.h"
-#include "checks/parse/Toolkit.h"
+#include "engine/clang/parse/Toolkit.h"
 #include "tool/base/Paths.h"
 #include "tool/project/ClangCommand.h"
 #include "clang/Basic/OffloadArch.h"

@@ -1,6 +1,6 @@
 #include "tool/tidy/UnitLint.h"
-#include "checks/ir/ArchLimits.h"
-#include "checks/parse/Toolkit.h"
+#include "engine/clang/parse/Toolkit.h"
+#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"

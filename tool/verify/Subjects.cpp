@@ -1,5 +1,5 @@
 #include "tool/verify/Subjects.h"
-#include "checks/ir/Serialize.h"
+#include "engine/ir/Serialize.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"

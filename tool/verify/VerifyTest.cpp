@@ -2,8 +2,8 @@
 
 #include "runtime-verify/runner/Driver.h"
 #include "runtime-verify/runner/Plan.h"
+#include "tests/support/TestProject.h"
 #include "tool/base/Json.h"
-#include "tool/cli/TestProject.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

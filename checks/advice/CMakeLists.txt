@@ -1,8 +1,0 @@
-smemlint_library(advice
-  SOURCES Advisor.cpp BankConflict.cpp BlockTrace.cpp Instructions.cpp
-          OverAllocated.cpp Profile.cpp Uncoalesced.cpp WarpCost.cpp
-  LINK smemlint_rules)
-
-smemlint_test(advice
-  SOURCES AdviceTest.cpp
-  LINK smemlint_analysis smemlint_parse smemlint_parse_testing)

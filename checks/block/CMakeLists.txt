@@ -1,7 +1,0 @@
-smemlint_library(block
-  SOURCES BlindRaces.cpp Compatibility.cpp Derivation.cpp Executor.cpp
-          ExecutorCopies.cpp ExecutorExchange.cpp ExecutorLoops.cpp
-          ExecutorMemory.cpp ExecutorPaths.cpp ExecutorSync.cpp Guard.cpp
-          LaneArithmetic.cpp OverlapDetector.cpp RaceDetector.cpp RoleReplay.cpp
-          SharedBounds.cpp SharedMemory.cpp SharedReads.cpp
-  LINK smemlint_link)

@@ -1,0 +1,340 @@
+#include "engine/clang/lower/Builder.h"
+#include "engine/ir/Fold.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+using namespace llvm;
+
+namespace smemlint::lowering {
+
+static bool isInteger(Type Ty) { return Ty >= Type::I8 && Ty <= Type::U64; }
+
+/// Whether the operation does nothing but compute a value from its operands.
+static bool onlyComputes(Op Kind) {
+  return Kind != Op::Set &&
+         (Kind <= Op::Math || Kind == Op::Not || Kind == Op::Special ||
+          Kind == Op::Property || Kind == Op::StaticBytes);
+}
+
+NodeId Builder::node(Op Kind, Type Ty, ArrayRef<NodeId> Args, Fields With) {
+  Nodes.push_back({Kind, Ty, With.Aux, With.Loc, With.Text,
+                   static_cast<uint32_t>(Operands.size()),
+                   static_cast<uint32_t>(Args.size()), With.Imm});
+  append_range(Operands, Args);
+  return Nodes.size() - 1;
+}
+
+std::optional<int64_t> Builder::integer(NodeId N) const {
+  if (Nodes[N].Kind != Op::Const || ir::isFloat(type(N)))
+    return std::nullopt;
+  return Nodes[N].Imm;
+}
+
+NodeId Builder::newLocal(StringId Name, uint64_t SizeBytes) {
+  int64_t Index = Locals.size();
+  Locals.push_back({Name, SizeBytes});
+  return node(Op::Local, Type::Ptr, {}, {.Imm = Index});
+}
+
+NodeId Builder::constant(Type Ty, int64_t Value) {
+  if (Ty == Type::Void)
+    return Nothing;
+  if (ir::isFloat(Ty))
+    return real(Ty, static_cast<double>(Value));
+  return node(Op::Const, Ty, {},
+              {Ty == Type::Bool ? Value != 0 : ir::normalize(Ty, Value)});
+}
+
+NodeId Builder::real(Type Ty, double Value) {
+  return node(Op::Const, Ty, {}, {.Imm = ir::fromDouble(Ty, Value)});
+}
+
+NodeId Builder::get(Type Ty, uint32_t Register) {
+  return node(Op::Get, Ty, {}, {.Imm = Register});
+}
+
+NodeId Builder::set(uint32_t Register, NodeId Value, StringId Name) {
+  return node(Op::Set, type(Value), {Value}, {.Imm = Register, .Text = Name});
+}
+
+NodeId Builder::global(uint32_t Index) {
+  return node(Op::Global, Type::Ptr, {}, {.Imm = Index});
+}
+
+NodeId Builder::special(ir::SpecialRegister Which) {
+  return node(Op::Special, Type::U32, {}, {static_cast<int64_t>(Which)});
+}
+
+NodeId Builder::cast(Type Ty, NodeId Value) {
+  const ir::Node N = Nodes[Value];
+  if (Ty == Type::Void)
+    return effects(Value);
+  if (N.Ty == Ty)
+    return Value;
+  // A throw or a broken call may stand where a value is due.
+  if (N.Ty == Type::Void)
+    return sequence({Value}, get(Ty, newRegister()));
+  if (auto Known = integer(Value);
+      Known && (*Known >= 0 || !ir::isFloat(Ty) || ir::isSigned(N.Ty)))
+    return constant(Ty, *Known);
+  if (N.Kind == Op::Const && N.Ty == Type::F64 && Ty == Type::F32)
+    return real(Ty, bit_cast<double>(N.Imm));
+
+  bool Truncates = isInteger(Ty) && isInteger(N.Ty) &&
+                   ir::sizeInBytes(Ty) <= ir::sizeInBytes(N.Ty);
+  if (N.Kind == Op::Cast) {
+    NodeId Inner = operands(Value)[0];
+    if ((Truncates && isInteger(type(Inner))) || type(Inner) == Type::Bool)
+      return cast(Ty, Inner);
+  }
+  // `i = i + blockDim.x` keeps the shape of an induction variable.
+  if (Truncates && (N.Kind == Op::Add || N.Kind == Op::Sub)) {
+    NodeId Left = operands(Value)[0], Right = operands(Value)[1];
+    if (Nodes[Left].Kind == Op::Cast && type(operands(Left)[0]) == Ty)
+      return binary(N.Kind, Ty, Left, Right);
+  }
+  return node(Op::Cast, Ty, {Value});
+}
+
+NodeId Builder::reinterpret(Type Ty, NodeId Value) {
+  Type From = type(Value);
+  if (ir::isFloat(From) == ir::isFloat(Ty) || From == Type::Void)
+    return cast(Ty, Value);
+  auto BitsOf = [](Type T) { return T == Type::F32 ? Type::U32 : Type::U64; };
+  if (ir::isFloat(Ty))
+    return math(ir::MathFn::Reinterpret, Ty, {cast(BitsOf(Ty), Value)});
+  return cast(Ty, math(ir::MathFn::Reinterpret, BitsOf(From), {Value}));
+}
+
+std::optional<NodeId> Builder::simplify(Op Kind, Type Ty, NodeId Left,
+                                        NodeId Right) {
+  std::optional<int64_t> L = integer(Left), R = integer(Right);
+  if (L && R)
+    if (std::optional<int64_t> Folded = ir::foldBinary(Kind, Ty, *L, *R))
+      return constant(ir::isComparison(Kind) ? Type::Bool : Ty, *Folded);
+  if (R == 0 &&
+      is_contained({Op::Add, Op::Sub, Op::Shl, Op::Shr, Op::BitOr, Op::BitXor},
+                   Kind))
+    return Left;
+  if (R == 1 && (Kind == Op::Mul || Kind == Op::Div))
+    return Left;
+  if (Ty != Type::Ptr &&
+      ((L == 0 && Kind == Op::Add) || (L == 1 && Kind == Op::Mul)))
+    return Right;
+  if (R && Ty == Type::Ptr && Kind == Op::Add && Nodes[Left].Kind == Op::Add)
+    if (std::optional<int64_t> First = integer(operands(Left)[1]))
+      return offset(operands(Left)[0], static_cast<uint64_t>(*First) + *R);
+  return std::nullopt;
+}
+
+NodeId Builder::binary(Op Kind, Type Ty, NodeId Left, NodeId Right) {
+  bool TakesAnyInteger =
+      Kind == Op::Shl || Kind == Op::Shr ||
+      (Ty == Type::Ptr && (Kind == Op::Add || Kind == Op::Sub));
+  Left = cast(Ty, Left);
+  if (!TakesAnyInteger)
+    Right = cast(Ty, Right);
+  else if (!isInteger(type(Right)))
+    Right = cast(Type::I64, Right);
+  if (std::optional<NodeId> Simpler = simplify(Kind, Ty, Left, Right))
+    return *Simpler;
+  return node(Kind, ir::isComparison(Kind) ? Type::Bool : Ty, {Left, Right});
+}
+
+NodeId Builder::math(ir::MathFn Fn, Type Ty, ArrayRef<NodeId> Args) {
+  return node(Op::Math, Ty, Args, {static_cast<int64_t>(Fn)});
+}
+
+NodeId Builder::offset(NodeId Address, int64_t Bytes) {
+  return binary(Op::Add, Type::Ptr, Address, constant(Type::I64, Bytes));
+}
+
+NodeId Builder::scale(NodeId Count, uint64_t ElementBytes) {
+  if (ElementBytes == 1)
+    return Count;
+  return binary(Op::Mul, Type::I64, Count, constant(Type::I64, ElementBytes));
+}
+
+NodeId Builder::negate(NodeId Condition) {
+  Condition = cast(Type::Bool, Condition);
+  if (std::optional<int64_t> Known = integer(Condition))
+    return constant(Type::Bool, !*Known);
+  if (Nodes[Condition].Kind == Op::Not)
+    return operands(Condition)[0];
+  return node(Op::Not, Type::Bool, {Condition});
+}
+
+NodeId Builder::logical(Op Kind, NodeId Left, NodeId Right, LocId Loc) {
+  Left = cast(Type::Bool, Left);
+  Right = cast(Type::Bool, Right);
+  int64_t Neutral = Kind == Op::And;
+  if (std::optional<int64_t> Known = integer(Left))
+    return *Known == Neutral ? Right : Left;
+  if (std::optional<int64_t> Known = integer(Right))
+    return *Known == Neutral ? Left : sequence({Left}, Right);
+  return node(Kind, Type::Bool, {Left, Right}, {.Loc = Loc});
+}
+
+NodeId Builder::branch(Type Ty, NodeId Condition, NodeId Then, NodeId Else,
+                       LocId Loc) {
+  Condition = cast(Type::Bool, Condition);
+  Then = cast(Ty, Then);
+  Else = cast(Ty, Else);
+  if (std::optional<int64_t> Known = integer(Condition))
+    return *Known ? Then : Else;
+  // Findings name the test at which threads part, and arithmetic has no place.
+  for (SmallVector<NodeId> Tests = {Condition}; !Tests.empty();) {
+    ir::Node &Test = Nodes[Tests.pop_back_val()];
+    if (Test.Kind == Op::Not || Test.Kind == Op::And || Test.Kind == Op::Or)
+      append_range(
+          Tests, ArrayRef(Operands).slice(Test.FirstOperand, Test.NumOperands));
+    else if (!Test.Loc)
+      Test.Loc = Loc;
+  }
+  if (Else != Nothing)
+    return node(Op::If, Ty, {Condition, Then, Else}, {.Loc = Loc});
+  if (Then == Nothing)
+    return effects(Condition);
+  return node(Op::If, Ty, {Condition, Then}, {.Loc = Loc});
+}
+
+NodeId Builder::jump(uint32_t Label, LocId Loc) {
+  return node(Op::Jump, Type::Void, {}, {.Imm = Label, .Loc = Loc});
+}
+
+NodeId Builder::label(uint32_t Label) {
+  return node(Op::Label, Type::Void, {}, {.Imm = Label});
+}
+
+void Builder::appendEffects(NodeId N, SmallVectorImpl<NodeId> &Out) const {
+  if (Nodes[N].Kind != Op::Seq && !onlyComputes(Nodes[N].Kind)) {
+    Out.push_back(N);
+    return;
+  }
+  for (NodeId Operand : operands(N))
+    appendEffects(Operand, Out);
+}
+
+NodeId Builder::sequence(ArrayRef<NodeId> Steps, NodeId Value) {
+  SmallVector<NodeId, 16> Flat;
+  for (NodeId Step : Steps)
+    appendEffects(Step, Flat);
+  if (Flat.empty())
+    return Value;
+  if (Nodes[Value].Kind == Op::Seq)
+    append_range(Flat, operands(Value));
+  else
+    Flat.push_back(Value);
+  if (Flat.size() == 1 && Nodes[Flat[0]].Kind != Op::Label)
+    return Flat[0];
+  return node(Op::Seq, type(Value), Flat);
+}
+
+NodeId Builder::effects(NodeId N) { return sequence({N}); }
+
+NodeId Builder::located(NodeId N, LocId Loc) {
+  ir::Node Copy = Nodes[N];
+  Copy.Loc = Loc;
+  Nodes.push_back(Copy);
+  return Nodes.size() - 1;
+}
+
+bool Builder::isCheap(NodeId N) const {
+  if (Nodes[N].Kind == Op::Add && type(N) == Type::Ptr)
+    return integer(operands(N)[1]) && isCheap(operands(N)[0]);
+  return is_contained({Op::Const, Op::Get, Op::Local, Op::Global, Op::Function},
+                      Nodes[N].Kind);
+}
+
+/// Copies a body in evaluation order, without dead code or unused labels.
+class Builder::TreeCopier {
+public:
+  TreeCopier(const Builder &B, StringId StrayJump, ir::Function &F)
+      : B(B), StrayJump(StrayJump), F(F), Ahead(B.NumLabels),
+        Used(B.NumLabels) {}
+
+  NodeId copy(NodeId Id) {
+    ir::Node N = B.Nodes[Id];
+    SmallVector<NodeId, 8> Args;
+    if (N.Kind == Op::Seq) {
+      copySteps(Id, Args);
+      if (Args.size() == 1 && !N.Loc && F.Nodes[Args[0]].Kind != Op::Label)
+        return Args[0];
+    } else if (N.Kind == Op::Jump && Ahead[N.Imm]) {
+      Used.set(N.Imm);
+    } else if (N.Kind == Op::Jump) {
+      N = {Op::Unmodelled, Type::Void, AllEffects, N.Loc, StrayJump};
+    } else {
+      for (NodeId Operand : B.operands(Id))
+        Args.push_back(copy(Operand));
+    }
+    N.FirstOperand = F.Operands.size();
+    N.NumOperands = Args.size();
+    append_range(F.Operands, Args);
+    F.Nodes.push_back(N);
+    return F.Nodes.size() - 1;
+  }
+
+private:
+  bool jumpsToNext(ArrayRef<NodeId> Rest) const {
+    if (B[Rest[0]].Kind != Op::Jump)
+      return false;
+    for (NodeId Next : Rest.drop_front()) {
+      if (B[Next].Kind != Op::Label)
+        return false;
+      if (B[Next].Imm == B[Rest[0]].Imm)
+        return true;
+    }
+    return false;
+  }
+
+  void copySteps(NodeId Seq, SmallVectorImpl<NodeId> &Out) {
+    ArrayRef<NodeId> Rest = B.operands(Seq);
+    for (NodeId Step : Rest)
+      if (B[Step].Kind == Op::Label)
+        Ahead.set(B[Step].Imm);
+    for (bool Live = true; !Rest.empty(); Rest = Rest.drop_front()) {
+      const ir::Node &Step = B[Rest[0]];
+      if (Step.Kind == Op::Label) {
+        Ahead.reset(Step.Imm);
+        if (!Used[Step.Imm])
+          continue;
+        Live = true;
+      }
+      bool IsValue = Rest.size() == 1 && B.type(Seq) != Type::Void;
+      if ((!Live && !IsValue) || jumpsToNext(Rest))
+        continue;
+      Out.push_back(copy(Rest[0]));
+      Live = !is_contained({Op::Jump, Op::Exit}, F.Nodes[Out.back()].Kind);
+    }
+  }
+
+  const Builder &B;
+  StringId StrayJump;
+  ir::Function &F;
+  /// The labels that a jump from the current place can reach, and did reach.
+  BitVector Ahead, Used;
+};
+
+void Builder::finish(NodeId Body, StringId StrayJump, ir::Function &F) const {
+  F.Body = TreeCopier(*this, StrayJump, F).copy(Body);
+  F.Locals = Locals;
+  F.NumRegisters = NumRegisters;
+  F.NumLabels = NumLabels;
+  F.HasBody = true;
+}
+
+NodeId Steps::save(NodeId Value) {
+  if (B[Value].Kind == Op::Const)
+    return Value;
+  if (B.type(Value) == Type::Void) {
+    add(Value);
+    return Nothing;
+  }
+  uint32_t Register = B.newRegister();
+  add(B.set(Register, Value));
+  return B.get(B.type(Value), Register);
+}
+
+} // namespace smemlint::lowering

@@ -1,0 +1,35 @@
+// Lowers a parsed translation unit to the IR.
+
+#ifndef SMEMLINT_ENGINE_CLANG_LOWER_LOWER_H
+#define SMEMLINT_ENGINE_CLANG_LOWER_LOWER_H
+
+#include "engine/ir/IR.h"
+#include "clang/Basic/SourceLocation.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace smemlint {
+
+/// An error that Clang recovered from, perhaps by dropping code.
+struct RecoveredError {
+  /// The error's place, then each point of instantiation that led to it.
+  std::vector<clang::SourceLocation> Places;
+  std::string Message;
+};
+
+/// Most files are read once, as device code sees them. One whose host code
+/// depends on __CUDA_ARCH__ is then read again, as the host sees it.
+enum class Pass : uint8_t { Only, Device, Host };
+
+/// Adds the project's kernels and host functions to \p Unit, and what they
+/// reach; the host pass launches the device pass's kernels. Code touched by
+/// \p Errors becomes Unmodelled. The caller fills in the unit's path and
+/// architectures.
+void lower(clang::ASTContext &Context, llvm::ArrayRef<RecoveredError> Errors,
+           Pass Which, ir::Unit &Unit);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,97 @@
+// What a model uses to read its call's arguments and to give its result.
+
+#include "engine/clang/lower/Models.h"
+
+using namespace clang;
+
+namespace smemlint::lowering {
+
+Type ModelCall::bitsType(QualType T) const {
+  if (!isAggregate(T))
+    return F.U.typeOf(T);
+  for (Type Ty : {Type::U8, Type::U16, Type::U32, Type::U64})
+    if (ir::sizeInBytes(Ty) == F.U.sizeOf(T))
+      return Ty;
+  return Type::Void;
+}
+
+Place ModelCall::pointee(unsigned I) {
+  QualType T = typeOfArg(I)->getPointeeType();
+  return {Place::Memory, arg(I, Type::Ptr), T.isNull() ? F.U.Context.CharTy : T,
+          Args[I]->getSourceRange()};
+}
+
+Place ModelCall::self() {
+  if (!Object)
+    return {Place::Memory, Result, Whole->getType(), range()};
+  QualType T = Object->getType();
+  return {Place::Memory, F.object(Object), withoutPointer(T),
+          Object->getSourceRange()};
+}
+
+std::optional<Place> ModelCall::field(const Place &Object, StringRef Field) {
+  if (const RecordDecl *RD = Object.Ty->getAsRecordDecl(); F.U.layoutOf(RD))
+    for (const FieldDecl *Candidate : RD->getDefinition()->fields())
+      if (Candidate->getName() == Field)
+        return F.member(Object, Candidate);
+  return std::nullopt;
+}
+
+static Fields accessFields(UnitLowering &U, const Place &P, uint16_t Flags) {
+  if (P.Ty.isVolatileQualified())
+    Flags |= ir::Volatile;
+  if (U.alignOf(P.Ty) < U.sizeOf(P.Ty))
+    Flags |= ir::Unaligned;
+  return {
+      .Aux = Flags, .Loc = U.Sources.locate(P.Range), .Text = U.spell(P.Ty)};
+}
+
+NodeId ModelCall::read(const Place &P) {
+  if (!isAggregate(P.Ty))
+    return F.load(P);
+  if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
+    return B.node(Op::Load, Ty, {P.Node}, accessFields(F.U, P, 0));
+  Place Copy{Place::Memory, F.temporary(P.Ty), P.Ty};
+  return B.sequence({F.copy(Copy, P, P.Range)},
+                    B.get(Type::U64, B.newRegister()));
+}
+
+NodeId ModelCall::bits(unsigned I) {
+  if (!isAggregate(typeOfArg(I)))
+    return arg(I);
+  // A copy that is made only to be passed on is read at its source.
+  const Expr *Source = unwrap(Args[I]);
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(Source);
+      Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+    Source = Copy->getArg(0);
+  return read(F.place(Source));
+}
+
+NodeId ModelCall::write(const Place &P, NodeId Bits, uint16_t Flags) {
+  if (!isAggregate(P.Ty))
+    return F.store(P, Bits, Flags);
+  if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
+    return B.node(Op::Store, Ty, {P.Node, B.cast(Ty, Bits)},
+                  accessFields(F.U, P, Flags));
+  return B.sequence({Bits, F.forget(P.Node, F.U.sizeOf(P.Ty), P.Range)});
+}
+
+NodeId ModelCall::yield(NodeId Bits) {
+  if (Result == Nothing)
+    return Bits;
+  return write({Place::Memory, Result, Whole->getType(), range()}, Bits);
+}
+
+void ModelCall::discardArgs(unsigned First) {
+  for (const Expr *Arg : Args.drop_front(std::min<size_t>(First, Args.size())))
+    if (!isa<CXXDefaultArgExpr>(Arg))
+      S.add(F.discard(Arg));
+}
+
+NodeId ModelCall::node(Op Kind, Type Ty, ArrayRef<NodeId> Operands,
+                       Fields With) {
+  With.Loc = F.loc(Whole);
+  return B.node(Kind, Ty, Operands, With);
+}
+
+} // namespace smemlint::lowering

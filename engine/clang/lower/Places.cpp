@@ -1,0 +1,314 @@
+// Lowers lvalues, and the loads and stores through them.
+
+#include "engine/clang/lower/FunctionLowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace smemlint::lowering {
+
+NodeId FunctionLowering::temporary(QualType T) {
+  return B.newLocal(0, U.sizeOf(T));
+}
+
+NodeId FunctionLowering::forget(NodeId Address, uint64_t Bytes,
+                                SourceRange Range) {
+  return B.node(Op::Forget, Type::Void,
+                {B.cast(Type::Ptr, Address), B.bytes(Bytes)},
+                {.Loc = U.Sources.locate(Range)});
+}
+
+NodeId FunctionLowering::thisPointer() {
+  if (This.Node != Nothing)
+    return This.Node;
+  return unmodelled(Type::Ptr, "a 'this' with no object", 0,
+                    Current->getLocation());
+}
+
+Place FunctionLowering::hold(Place P, Steps &S) {
+  if (P.Kind != Place::Register)
+    P.Node = S.hold(P.Node);
+  return P;
+}
+
+Place FunctionLowering::after(NodeId Effects, Place P) {
+  if (B.effects(Effects) == Nothing)
+    return P;
+  // An assignment that is read, or passed on, need not leave its register.
+  if (P.Kind == Place::Register)
+    P.Kind = Place::Value;
+  P.Node = B.sequence({Effects}, P.Node);
+  return P;
+}
+
+NodeId FunctionLowering::address(const Place &P) {
+  if (P.Kind == Place::Memory)
+    return B.cast(Type::Ptr, P.Node);
+  if (P.Decl)
+    InMemory.insert(P.Decl);
+  Place Home{Place::Memory, temporary(P.Ty), P.Ty, P.Range};
+  return B.sequence({store(Home, P.Node)}, Home.Node);
+}
+
+static uint16_t accessFlags(const Place &P) {
+  return (P.Ty.isVolatileQualified() ? ir::Volatile : 0) |
+         (P.NumBits ? ir::BitField : 0) | (P.IsPacked ? ir::Unaligned : 0);
+}
+
+NodeId FunctionLowering::load(const Place &P) {
+  if (P.Kind != Place::Memory)
+    return P.Node;
+  Type Ty = U.typeOf(P.Ty);
+  if (Ty == Type::Void)
+    return B.effects(P.Node);
+  Type Unit = P.NumBits && Ty == Type::Bool ? Type::U8 : Ty;
+  NodeId Value = B.node(Op::Load, Unit, {address(P)},
+                        {.Imm = P.Within.pack(),
+                         .Aux = accessFlags(P),
+                         .Loc = U.Sources.locate(P.Range),
+                         .Text = U.spell(P.Ty)});
+  if (!P.NumBits)
+    return Value;
+  int64_t Spare = 8 * ir::sizeInBytes(Unit) - P.NumBits;
+  Value = B.binary(Op::Shl, Value, B.u32(Spare - P.FirstBit));
+  return B.cast(Ty, B.binary(Op::Shr, Value, B.u32(Spare)));
+}
+
+NodeId FunctionLowering::store(const Place &P, NodeId Value, uint16_t Flags) {
+  Type Ty = P.Kind == Place::Memory ? U.typeOf(P.Ty) : B.type(P.Node);
+  Value = B.cast(Ty, Value);
+  if (P.Kind == Place::Register)
+    return B.set(B[P.Node].Imm, Value, P.Decl ? U.nameOf(P.Decl) : 0);
+  if (Ty == Type::Void)
+    return B.sequence({Value, P.Node});
+  Fields With{.Imm = P.Within.pack(),
+              .Aux = static_cast<uint16_t>(Flags | accessFlags(P)),
+              .Loc = U.Sources.locate(P.Range),
+              .Text = U.spell(P.Ty)};
+  if (!P.NumBits)
+    return B.node(Op::Store, Ty, {address(P), Value}, With);
+
+  Steps S(B);
+  Value = S.hold(Value);
+  NodeId Address = S.hold(P.Node);
+  Type Unit = Ty == Type::Bool ? Type::U8 : Ty;
+  uint64_t Mask = llvm::maskTrailingOnes<uint64_t>(P.NumBits) << P.FirstBit;
+  NodeId Kept = B.binary(Op::BitAnd, B.node(Op::Load, Unit, {Address}, With),
+                         B.constant(Unit, ~Mask));
+  NodeId Put =
+      B.binary(Op::BitAnd, B.binary(Op::Shl, Unit, Value, B.u32(P.FirstBit)),
+               B.constant(Unit, Mask));
+  S.add(
+      B.node(Op::Store, Unit, {Address, B.binary(Op::BitOr, Kept, Put)}, With));
+  return S.finish(Value);
+}
+
+Place FunctionLowering::referent(const Place &P) {
+  if (!P.Ty->isReferenceType())
+    return P;
+  return {Place::Memory, load(P), P.Ty.getNonReferenceType(), P.Range};
+}
+
+Place FunctionLowering::member(const Place &Object, const FieldDecl *Field) {
+  Place P{Place::Memory, address(Object), Field->getType(), Object.Range,
+          Field};
+  const ASTRecordLayout *Layout = U.layoutOf(Field->getParent());
+  if (!Layout || Field->isInvalidDecl()) {
+    P.Node =
+        unmodelled(Type::Ptr, U.whyBroken(Field->getParent()->getSourceRange()),
+                   ir::MayStore, P.Range, {P.Node});
+    return P;
+  }
+  uint64_t Bits = Layout->getFieldOffset(Field->getFieldIndex());
+  uint64_t Align = U.alignOf(P.Ty);
+  P.IsPacked =
+      Object.IsPacked || Bits / 8 % Align ||
+      static_cast<uint64_t>(Layout->getAlignment().getQuantity()) < Align;
+  P.Within = Object.Within;
+  if (!P.Within.SizeBytes)
+    P.Within = {static_cast<uint32_t>(Layout->getSize().getQuantity()),
+                static_cast<uint32_t>(Layout->getAlignment().getQuantity())};
+  if (Field->isBitField()) {
+    uint64_t UnitBits = 8 * ir::sizeInBytes(U.typeOf(P.Ty));
+    P.NumBits = std::min<uint64_t>(Field->getBitWidthValue(), UnitBits);
+    P.FirstBit = Bits % UnitBits;
+    // Only in a packed struct can a bit-field straddle two units.
+    if (P.FirstBit + P.NumBits > UnitBits)
+      P.FirstBit = Bits % 8;
+    Bits -= P.FirstBit;
+  }
+  P.Node = B.offset(P.Node, Bits / 8);
+  return P;
+}
+
+std::optional<NodeId> FunctionLowering::constantVariable(const VarDecl *VD) {
+  QualType T = VD->getType();
+  if (!T.isConstQualified() || T.isVolatileQualified() || !T->isScalarType())
+    return std::nullopt;
+  // A local pointer names a piece of memory, even a piece that never moves.
+  if (T->isObjectPointerType() && VD->hasLocalStorage() && !VD->isConstexpr())
+    return std::nullopt;
+  return constant(U.initialValue(VD), T);
+}
+
+Place FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
+  SourceRange Range = Use ? Use->getSourceRange() : D->getLocation();
+  QualType T = D->getType();
+  if (auto It = Variables.find(D); It != Variables.end()) {
+    Place P = It->second;
+    P.Range = Range;
+    return referent(P);
+  }
+  if (const auto *FD = dyn_cast<FunctionDecl>(D))
+    return {Place::Memory, functionAddress(FD, sideOf(FD) == Side::Device), T,
+            Range};
+  if (const auto *Binding = dyn_cast<BindingDecl>(D);
+      Binding && Binding->getBinding())
+    return place(Binding->getBinding());
+
+  const auto *VD = dyn_cast<VarDecl>(D);
+  if (VD && !VD->isInvalidDecl()) {
+    if (std::optional<NodeId> Value = constantVariable(VD))
+      return {Place::Value, *Value, T, Range};
+    // A lambda may use a constexpr object without capturing it.
+    if (VD->hasGlobalStorage() || VD->hasAttr<CUDASharedAttr>() ||
+        VD->isConstexpr())
+      return referent({Place::Memory, B.global(U.global(VD)), T, Range, VD});
+  }
+  if (Use)
+    T = Use->getType();
+  return {isAggregate(T) ? Place::Memory : Place::Value,
+          unmodelled(U.typeOf(T),
+                     D->isInvalidDecl() ? U.whyBroken(D->getSourceRange())
+                                        : "a variable that is out of reach",
+                     0, Range),
+          T, Range};
+}
+
+Place FunctionLowering::memberExpression(const MemberExpr *E) {
+  const Expr *Base = E->getBase();
+  const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
+  if (!Field)
+    return after(discard(Base), variable(E->getMemberDecl(), E));
+  // A field of a constexpr configuration is often a loop bound.
+  if (E->getType().isConstQualified() && !E->isArrow())
+    if (std::optional<NodeId> Folded = fold(E))
+      return {Place::Value, *Folded, E->getType(), E->getSourceRange()};
+
+  Place Object = E->isArrow() ? Place{Place::Memory, value(Base),
+                                      Base->getType()->getPointeeType()}
+                              : place(Base);
+  Object.Range = E->getSourceRange();
+  Place P = referent(member(Object, Field));
+  P.Ty = E->getType();
+  if (Runs != Side::Host && Field->getParent()->isUnion() &&
+      P.Kind == Place::Memory && !P.Ty->isScalarType())
+    P.Node = B.node(Op::Name, Type::Ptr, {P.Node},
+                    {.Aux = 1,
+                     .Loc = U.Sources.locate(Field->getSourceRange()),
+                     .Text = U.nameOf(Field)});
+  return P;
+}
+
+NodeId FunctionLowering::adjustToBase(const CastExpr *Cast, NodeId Address) {
+  bool IsDown = Cast->getCastKind() == CK_BaseToDerived;
+  QualType Derived = IsDown ? Cast->getType() : Cast->getSubExpr()->getType();
+  if (Derived->isPointerType())
+    Derived = Derived->getPointeeType();
+  Place P{Place::Memory, IsDown ? B.constant(Type::Ptr, 0) : Address, Derived,
+          Cast->getSourceRange()};
+  for (const CXXBaseSpecifier *Step : Cast->path())
+    P = base(P, Step->getType());
+  return IsDown ? B.binary(Op::Sub, Type::Ptr, Address, P.Node) : P.Node;
+}
+
+Place FunctionLowering::castPlace(const CastExpr *Cast) {
+  Place P = place(Cast->getSubExpr());
+  switch (Cast->getCastKind()) {
+  case CK_NoOp:
+  case CK_UserDefinedConversion:
+    P.Ty = Cast->getType();
+    return P;
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived:
+    return {Place::Memory, adjustToBase(Cast, address(P)), Cast->getType(),
+            Cast->getSourceRange()};
+  default:
+    return {Place::Memory, address(P), Cast->getType(), Cast->getSourceRange()};
+  }
+}
+
+Place FunctionLowering::place(const Expr *E) {
+  E = unwrap(E);
+  QualType T = E->getType();
+  SourceRange Range = E->getSourceRange();
+  auto At = [&](NodeId Address) {
+    return Place{Place::Memory, Address, T, Range};
+  };
+  Nesting Level(*this);
+  if (Level.isTooDeep())
+    return At(unsupported(E, Type::Ptr, "code that is nested too deeply"));
+  if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E)) {
+    if (auto It = OpaqueValues.find(Opaque); It != OpaqueValues.end())
+      return It->second;
+    if (Opaque->getSourceExpr())
+      return place(Opaque->getSourceExpr());
+    return At(unsupported(E, Type::Ptr));
+  }
+  if (isa<RecoveryExpr, ParenListExpr>(E) || E->isTypeDependent())
+    return At(B.cast(Type::Ptr, broken(E)));
+  if (E->isPRValue() && !T->isFunctionType()) {
+    if (!isAggregate(T))
+      return {Place::Value, value(E), T, Range};
+    Place Home = At(temporary(T));
+    return after(aggregate(Home, E), Home);
+  }
+
+  if (const Expr *Operand = modifiedOperand(E)) {
+    Steps S(B);
+    Place Target = hold(place(Operand), S);
+    S.add(modify(E, Target, /*WantValue=*/false));
+    return after(S.finish(), Target);
+  }
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
+    return variable(Ref->getDecl(), E);
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return memberExpression(Member);
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Base = Subscript->getBase();
+    const auto *Decay = dyn_cast<ImplicitCastExpr>(Base);
+    Place Array = Decay && Decay->getCastKind() == CK_ArrayToPointerDecay
+                      ? place(Decay->getSubExpr())
+                      : At(value(Base));
+    Place P = At(advance(Op::Add, Array.Node, T, value(Subscript->getIdx())));
+    P.IsPacked = Array.IsPacked;
+    return P;
+  }
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return castPlace(Cast);
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return call(Call);
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+    return place(Temporary->getSubExpr());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+      Unary && Unary->getOpcode() == UO_Deref)
+    return At(value(Unary->getSubExpr()));
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+      Binary && Binary->isCommaOp()) {
+    NodeId First = discard(Binary->getLHS());
+    Place Last = place(Binary->getRHS());
+    return after(First, Last);
+  }
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+    return At(conditional(Choice, Type::Ptr,
+                          [&](const Expr *Arm) { return address(Arm); }));
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
+    return place(Literal->getInitializer());
+  if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(E))
+    return At(opaque(Type::Ptr, U.Sources.text(Range), {}));
+  return At(unsupported(E, Type::Ptr));
+}
+
+} // namespace smemlint::lowering

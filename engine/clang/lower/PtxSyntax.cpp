@@ -1,0 +1,69 @@
+#include "engine/clang/lower/PtxSyntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace smemlint::lowering {
+
+static StringRef takeWord(StringRef &Text) {
+  StringRef Word = Text.take_until(
+      [](char C) { return isSpace(C) || C == '{' || C == '[' || C == '%'; });
+  Text = Text.drop_front(Word.size()).ltrim();
+  return Word;
+}
+
+/// Drops the braces, comments and labels that come before an instruction.
+static StringRef skipToInstruction(StringRef Text) {
+  for (;;) {
+    Text = Text.ltrim(" \t\r\n{};");
+    StringRef Label = Text.take_while(
+        [](char C) { return isAlnum(C) || StringRef("_$%=").contains(C); });
+    if (Text.starts_with("//"))
+      Text = Text.split('\n').second;
+    else if (Text.starts_with("/*"))
+      Text = Text.split("*/").second;
+    else if (Text.substr(Label.size()).starts_with(":"))
+      Text = Text.substr(Label.size() + 1);
+    else
+      return Text;
+  }
+}
+
+static void splitOperands(StringRef Text, SmallVectorImpl<StringRef> &Out) {
+  int Depth = 0;
+  while (!Text.empty()) {
+    StringRef Operand = Text.take_until([&](char C) {
+      Depth += (C == '{' || C == '[') - (C == '}' || C == ']');
+      return C == ',' && Depth == 0;
+    });
+    Out.push_back(Operand.trim());
+    Text = Text.substr(Operand.size() + 1);
+  }
+}
+
+SmallVector<PtxInstruction> parsePtx(StringRef Text) {
+  SmallVector<PtxInstruction> Instructions;
+  while (!(Text = skipToInstruction(Text)).empty()) {
+    StringRef Line;
+    std::tie(Line, Text) = Text.split(';');
+    if (Line.starts_with("."))
+      continue;
+    PtxInstruction &I = Instructions.emplace_back();
+    if (Line.consume_front("@")) {
+      I.Guard = Line.take_until(isSpace);
+      Line = Line.drop_front(I.Guard.size()).ltrim();
+    }
+    I.Mnemonic = takeWord(Line);
+    I.Mnemonic.split(I.Parts, '.');
+    splitOperands(Line.trim(), I.Operands);
+  }
+  return Instructions;
+}
+
+SmallVector<StringRef, 4> ptxElements(StringRef Operand) {
+  SmallVector<StringRef, 4> Elements;
+  SplitString(Operand, Elements, "{}|, \t\r\n");
+  return Elements;
+}
+
+} // namespace smemlint::lowering

@@ -1,0 +1,37 @@
+// Splits the text of an asm statement into PTX instructions.
+
+#ifndef SMEMLINT_ENGINE_CLANG_LOWER_PTXSYNTAX_H
+#define SMEMLINT_ENGINE_CLANG_LOWER_PTXSYNTAX_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace smemlint::lowering {
+
+/// `@!p ld.shared.v2.u32 {a, b}, [%1 + 8]`
+struct PtxInstruction {
+  /// "!p", or empty.
+  llvm::StringRef Guard;
+  /// "ld.shared.v2.u32"
+  llvm::StringRef Mnemonic;
+  /// The same, split at its dots.
+  llvm::SmallVector<llvm::StringRef, 6> Parts;
+  /// "{a, b}" and "[%1 + 8]"
+  llvm::SmallVector<llvm::StringRef, 6> Operands;
+
+  llvm::StringRef opcode() const { return Parts.front(); }
+  bool has(llvm::StringRef Part) const {
+    return llvm::is_contained(Parts, Part);
+  }
+};
+
+/// The instructions of \p Text, without declarations, labels and comments.
+llvm::SmallVector<PtxInstruction> parsePtx(llvm::StringRef Text);
+
+/// The registers of "{a, b}" or "a|b"; any other operand by itself.
+llvm::SmallVector<llvm::StringRef, 4> ptxElements(llvm::StringRef Operand);
+
+} // namespace smemlint::lowering
+
+#endif

@@ -1,0 +1,63 @@
+#include "engine/clang/parse/BuiltinHeaders.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+struct BuiltinHeader {
+  StringLiteral Name, Text;
+};
+
+constexpr BuiltinHeader Headers[] = {
+#include "BuiltinHeaders.inc"
+};
+
+/// Headers that only include another.
+struct Aliases {
+  StringLiteral Folder, Text, Names;
+};
+
+constexpr Aliases AliasTable[] = {
+    {"no-toolkit/", "#include <cuda_runtime.h>\n",
+     "builtin_types.h cuda_device_runtime_api.h cuda_profiler_api.h "
+     "cuda_runtime_api.h device_atomic_functions.h device_functions.h "
+     "device_launch_parameters.h driver_functions.h host_defines.h "
+     "library_types.h math_functions.h vector_functions.h"},
+    {"no-toolkit/", "#include <cooperative_groups.h>\n",
+     "cooperative_groups/memcpy_async.h cooperative_groups/reduce.h "
+     "cooperative_groups/scan.h"},
+    {"no-toolkit/", "#include <cuda_pipeline.h>\n",
+     "cuda_pipeline_primitives.h"},
+    {"no-toolkit/", "#include <cuda/barrier>\n", "cuda/pipeline"},
+    {"no-toolkit/", "#include <cub/cub.cuh>\n",
+     "cub/block/block_load.cuh cub/block/block_reduce.cuh "
+     "cub/block/block_scan.cuh cub/block/block_store.cuh "
+     "cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh"},
+    {"stand-in/", "#include <torch/extension.h>\n",
+     "ATen/ATen.h ATen/AccumulateType.h ATen/Dispatch.h ATen/OpMathType.h "
+     "ATen/ScalarType.h ATen/Tensor.h ATen/TensorUtils.h ATen/ceil_div.h "
+     "ATen/core/Tensor.h ATen/cuda/Atomic.cuh ATen/cuda/CUDAApplyUtils.cuh "
+     "ATen/cuda/CUDAContext.h ATen/cuda/Exceptions.h THC/THCAtomics.cuh "
+     "c10/core/ScalarType.h c10/cuda/CUDAException.h c10/cuda/CUDAGuard.h "
+     "c10/cuda/CUDAStream.h c10/macros/Macros.h c10/util/BFloat16.h "
+     "c10/util/Exception.h c10/util/Half.h c10/util/BFloat16-inl.h "
+     "c10/util/Half-inl.h torch/all.h torch/library.h "
+     "torch/python.h torch/script.h torch/serialize/tensor.h torch/torch.h "
+     "torch/types.h"}};
+
+} // namespace
+
+void addBuiltinHeaders(vfs::InMemoryFileSystem &Files) {
+  for (const BuiltinHeader &Header : Headers)
+    Files.addFile(BuiltinRoot + Header.Name, /*ModificationTime=*/0,
+                  MemoryBuffer::getMemBuffer(Header.Text));
+  for (const auto &[Folder, Text, Names] : AliasTable)
+    for (StringRef Name : split(Names, ' '))
+      Files.addFile(BuiltinRoot + Folder + Name, /*ModificationTime=*/0,
+                    MemoryBuffer::getMemBuffer(Text));
+}
+
+} // namespace smemlint

@@ -1,0 +1,37 @@
+// The compiler flags that make Clang read a file as nvcc would.
+
+#ifndef SMEMLINT_ENGINE_CLANG_PARSE_DIALECT_H
+#define SMEMLINT_ENGINE_CLANG_PARSE_DIALECT_H
+
+#include "engine/clang/parse/Parse.h"
+
+namespace smemlint {
+
+enum class Language : uint8_t { Cuda, Cxx, C };
+
+struct Dialect {
+  /// Everything that the library's headers depend on. Files that agree on these
+  /// share precompiled headers.
+  std::vector<std::string> LibraryFlags;
+  /// What the file itself needs as well.
+  std::vector<std::string> ProjectFlags;
+  /// The include folders among them, as absolute paths.
+  std::vector<std::string> Folders;
+};
+
+/// The architecture that \p Request is parsed for.
+uint32_t parsedArch(const ParseRequest &Request);
+
+/// Whether defining \p Name changes what the toolkit's or the standard
+/// library's headers declare.
+bool configuresLibrary(llvm::StringRef Name);
+
+/// The language that the flags or the file's name give. Headers count as CUDA.
+Language namedLanguage(const ParseRequest &Request);
+
+llvm::Expected<Dialect> chooseDialect(const ParseRequest &Request,
+                                      Language Kind);
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,196 @@
+#include "engine/clang/parse/Frontend.h"
+#include "engine/clang/parse/BuiltinHeaders.h"
+#include "engine/clang/parse/Compilation.h"
+#include "engine/clang/parse/Layers.h"
+#include "engine/clang/parse/PaddedText.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace smemlint {
+namespace {
+
+/// One repair can uncover the need for another.
+constexpr unsigned MaxAttempts = 3;
+
+/// A file always starts from precompiled headers, if only from ones in memory,
+/// so the state of the store cannot change what it means.
+class Frontend {
+public:
+  Frontend(const ParseRequest &Request, const Pause *Stop)
+      : Request(Request), Stop(Stop) {
+    addBuiltinHeaders(*Memory);
+    LibraryFiles->pushOverlay(Memory);
+    auto Unsaved = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    for (const auto &[Path, Text] : Request.Overlay)
+      Unsaved->addFile(
+          Path, 0,
+          MemoryBuffer::getMemBuffer(Stop && Path == Stop->File
+                                         ? Edited.emplace(Text).buffer()
+                                         : StringRef(Text)));
+    Files->pushOverlay(Unsaved);
+    // The folder may be gone, which matters only to a relative -include.
+    std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
+  }
+
+  Error run(function_ref<void(ParsedFile &)> Use) {
+    if (Error Failure = prepare())
+      return Failure;
+    Compilation Job{Request.Path, Flags.ProjectFlags, Files};
+    append_range(Job.Flags, Flags.LibraryFlags);
+    Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
+    if (Stop)
+      Job.AtPause = std::bind_front(&Frontend::pause, this);
+    for (unsigned Attempt = 1;; ++Attempt) {
+      Job.Precompiled = pathOfLayer(
+          Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
+      std::optional<Repairs> Wanted;
+      bool IsCutOff = false, HasHostPass = false;
+      Error Failure =
+          compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+            IsCutOff = Log.IsCutOff;
+            if (IsCutOff)
+              return;
+            if (Log.Wanted != Job.Applied && Attempt < MaxAttempts) {
+              Wanted = Log.Wanted;
+              return;
+            }
+            HasHostPass = needsHostPass(Context, Log.Tests);
+            deliver(Context, Log, HasHostPass ? Pass::Device : Pass::Only, Use);
+          });
+      Job.AtPause = nullptr;
+      if (Failure)
+        return Failure;
+      if (IsCutOff)
+        return createStringError("its brackets nest too deeply");
+      if (!Wanted)
+        return HasHostPass ? runHostPass(Job, Use) : Error::success();
+      Job.Applied = std::move(*Wanted);
+    }
+  }
+
+private:
+  /// What the text of the project's files calls for.
+  struct Needs {
+    Language Kind;
+    std::vector<StringRef> LibraryLayers;
+
+    bool operator==(const Needs &) const = default;
+  };
+
+  Expected<Needs> survey() const {
+    auto Survey = surveySource(*Files, Request.Path, Flags.Folders);
+    if (!Survey)
+      return Survey.takeError();
+    Language Kind = Survey->NeedsCuda ? Language::Cuda : namedLanguage(Request);
+    return Needs{Kind, libraryLayers(*Survey, Kind)};
+  }
+
+  Error prepare() {
+    Language Named = namedLanguage(Request);
+    if (Error Failure = chooseDialect(Request, Named).moveInto(Flags))
+      return Failure;
+    if (Error Failure = survey().moveInto(Needed))
+      return Failure;
+    if (Needed.Kind != Named)
+      Flags = cantFail(chooseDialect(Request, Needed.Kind));
+
+    if (Needed.Kind == Language::Cuda)
+      if (Error Failure = addLayer(NvccLayer, /*IsOptional=*/false))
+        return createStringError("cannot parse the CUDA and C++ headers: " +
+                                 toString(std::move(Failure)));
+    RequiredLayers = Layers.size();
+    for (StringRef Name : Needed.LibraryLayers)
+      if (Error Failure = addLayer(Name, /*IsOptional=*/true))
+        return Failure;
+    return Error::success();
+  }
+
+  void pause(const ParseLog &Log) {
+    Stop->Wait(dependenciesOf(Log), [&](const std::string &Text) {
+      return Edited->replaceBody(Text) &&
+             expectedToOptional(survey()) == Needed;
+    });
+  }
+
+  std::vector<std::string> dependenciesOf(const ParseLog &Log) const {
+    std::set<std::string> All = Log.Dependencies;
+    All.insert(Request.Path);
+    for (const StoredHeader &Layer : Layers)
+      All.insert(Layer.Inputs.begin(), Layer.Inputs.end());
+    return {All.begin(), All.end()};
+  }
+
+  /// The header that holds the first \p Count layers.
+  static std::string pathOfLayer(size_t Count) {
+    return Count ? (BuiltinRoot + Twine(Count) + ".pch").str() : "";
+  }
+
+  Error addLayer(StringRef Name, bool IsOptional) {
+    Compilation Job{(BuiltinRoot + "prelude/" + Name + ".h").str(),
+                    Flags.LibraryFlags, LibraryFiles,
+                    pathOfLayer(Layers.size())};
+    std::string Key = join_items(
+        '\n', SMEMLINT_FRONTEND_HASH, clang::getClangFullVersion(), Name,
+        utostr(Layers.empty() ? 0 : Layers.back().Hash), join(Job.Flags, "\n"));
+    auto Layer = loadOrCompile(
+        Request.PrecompiledDirectory, Key, [&]() -> Expected<CompiledHeader> {
+          if (!IsOptional)
+            return precompile(Job);
+          // An empty entry saves trying again. The file then includes the
+          // library itself, and gets the errors.
+          return expectedToOptional(precompile(Job)).value_or(CompiledHeader());
+        });
+    if (!Layer || Layer->Bytes.empty())
+      return Layer.takeError();
+    Layers.push_back(std::move(*Layer));
+    Memory->addFile(
+        pathOfLayer(Layers.size()), 0,
+        MemoryBuffer::getMemBuffer(Layers.back().Bytes, "",
+                                   /*RequiresNullTerminator=*/false));
+    return Error::success();
+  }
+
+  Error runHostPass(Compilation Job,
+                    function_ref<void(ParsedFile &)> Use) const {
+    Job.IsHostPass = true;
+    return compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
+      deliver(Context, Log, Pass::Host, Use);
+    });
+  }
+
+  void deliver(clang::ASTContext &Context, ParseLog &Log, Pass Which,
+               function_ref<void(ParsedFile &)> Use) const {
+    ParsedFile File{Context, Which, std::move(Log.Errors),
+                    std::move(Log.Problems), dependenciesOf(Log)};
+    if (Which != Pass::Host && !File.Errors.empty())
+      File.Dropped = droppedKernels(Context, std::move(Log.Kernels));
+    Use(File);
+  }
+
+  const ParseRequest &Request;
+  const Pause *Stop;
+  std::optional<PaddedText> Edited;
+  IntrusiveRefCntPtr<vfs::InMemoryFileSystem> Memory =
+      makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  /// What is stored must not depend on unsaved text.
+  IntrusiveRefCntPtr<vfs::OverlayFileSystem> LibraryFiles =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+          vfs::createPhysicalFileSystem());
+  IntrusiveRefCntPtr<vfs::OverlayFileSystem> Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(LibraryFiles);
+  Dialect Flags;
+  Needs Needed = {};
+  std::vector<StoredHeader> Layers;
+  size_t RequiredLayers = 0;
+};
+
+} // namespace
+
+Error runFrontend(const ParseRequest &Request,
+                  function_ref<void(ParsedFile &)> Use, const Pause *Stop) {
+  return Frontend(Request, Stop).run(Use);
+}
+
+} // namespace smemlint

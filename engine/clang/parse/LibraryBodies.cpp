@@ -1,0 +1,60 @@
+#include "engine/clang/parse/LibraryBodies.h"
+#include "engine/clang/lower/KnownNames.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace smemlint {
+
+/// Folders whose bodies are skipped: the C++ library, and the algorithms of CUB
+/// and Thrust that launch their own kernels.
+constexpr llvm::StringLiteral SkippedFolders[] = {
+    "/include/c++/", "/cub/agent/", "/cub/device/", "/thrust/"};
+
+/// The small value types and helpers in those folders.
+constexpr llvm::StringLiteral KeptFiles[] = {"/array",
+                                             "/bits/range_access.h",
+                                             "/bits/stl_algobase.h",
+                                             "/bits/move.h",
+                                             "/bits/predefined_ops.h",
+                                             "/bits/stl_iterator.h",
+                                             "/bits/stl_iterator_base_funcs.h",
+                                             "/bits/stl_iterator_base_types.h",
+                                             "/bits/stl_numeric.h",
+                                             "/bits/stl_pair.h",
+                                             "/bits/stl_function.h",
+                                             "/bits/invoke.h",
+                                             "/bits/refwrap.h",
+                                             "/bits/std_abs.h",
+                                             "/cmath",
+                                             "/cstdlib",
+                                             "/new",
+                                             "/tuple",
+                                             "/utility",
+                                             "/optional",
+                                             "/thrust/complex.h",
+                                             "/complex.inl",
+                                             "/thrust/extrema.h",
+                                             "/thrust/pair.h",
+                                             "/thrust/functional.h",
+                                             "/thrust/swap.h",
+                                             "/thrust/tuple.h"};
+
+bool isBodyUnneeded(const Decl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  SourceLocation Place = Sources.getExpansionLoc(Function.getLocation());
+  if (!Sources.isInSystemHeader(Place))
+    return false;
+  if (const auto *Named = dyn_cast<NamedDecl>(&Function);
+      Named && Named->getIdentifier() && Named->isInStdNamespace() &&
+      llvm::is_contained(HostAlgorithms, Named->getName()))
+    return false;
+  StringRef Path = Sources.getFilename(Place);
+  auto IsIn = [&](StringRef Folder) { return Path.contains(Folder); };
+  auto Is = [&](StringRef File) { return Path.ends_with(File); };
+  return llvm::any_of(SkippedFolders, IsIn) && llvm::none_of(KeptFiles, Is);
+}
+
+} // namespace smemlint

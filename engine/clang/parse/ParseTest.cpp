@@ -1,0 +1,51 @@
+#include "engine/clang/parse/Parse.h"
+#include "tests/support/TestRequest.h"
+#include "llvm/ADT/STLExtras.h"
+#include "gtest/gtest.h"
+
+namespace smemlint {
+namespace {
+
+TEST(Parse, LowersPastAnAbsentHeader) {
+  ParseRequest Request =
+      testRequest("#include <absent.h>\n__global__ void k() {}");
+  Request.Archs = {80, 90};
+  ParseResult Result = llvm::cantFail(parse(Request));
+
+  EXPECT_EQ(Result.Unit.Path, Request.Path);
+  EXPECT_EQ(Result.Unit.ParsedArch, 80u);
+  EXPECT_EQ(Result.Unit.TargetArchs, Request.Archs);
+  EXPECT_TRUE(llvm::any_of(Result.Unit.Functions, [](const ir::Function &F) {
+    return F.IsKernel && F.HasBody;
+  }));
+  ASSERT_EQ(Result.Problems.size(), 1u);
+  EXPECT_TRUE(Result.Problems[0].IsAbsentHeader);
+  EXPECT_EQ(Result.Problems[0].Where.File, Request.Path);
+}
+
+const std::string AfterOpenBracket = R"(
+  [ __global__ void declared();
+  __global__ void __launch_bounds__(64) hidden(int *p) { __shared__ int s; }
+)";
+
+TEST(Parse, CountsAKernelThatAnErrorHides) {
+  ir::Unit Unit =
+      llvm::cantFail(
+          parse(testRequest("__global__ void k() {}\nint broken = {" +
+                            AfterOpenBracket)))
+          .Unit;
+  ASSERT_EQ(Unit.SkippedKernels.size(), 1u);
+  EXPECT_EQ(Unit.Strings[Unit.SkippedKernels[0].Name], "hidden");
+  EXPECT_TRUE(Unit.SkippedKernels[0].MentionsShared);
+}
+
+TEST(Parse, FailsIfAnErrorHidesEverything) {
+  EXPECT_TRUE(
+      llvm::StringRef(
+          llvm::toString(
+              parse(testRequest("\x1b[32m" + AfterOpenBracket)).takeError()))
+          .starts_with("none of its code can be parsed"));
+}
+
+} // namespace
+} // namespace smemlint

@@ -1,0 +1,222 @@
+#include "engine/clang/parse/ProblemCollector.h"
+#include "engine/clang/parse/BuiltinHeaders.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace smemlint {
+namespace {
+
+std::string absolutePath(const FileManager &Files, const Twine &Path) {
+  SmallString<128> Result;
+  Path.toVector(Result);
+  Files.makeAbsolutePath(Result);
+  // ".." stays where it follows a symbolic link, as in /lib/gcc/../../include.
+  SmallString<128> Short = Result;
+  llvm::sys::path::remove_dots(Short, /*remove_dot_dot=*/true);
+  llvm::vfs::FileSystem &Disk = Files.getVirtualFileSystem();
+  bool Differs = Short != Result && Disk.exists(Result) && !Disk.exists(Short);
+  return std::string(Differs ? Result : Short);
+}
+
+/// Errors in code that nvcc accepts, after which Clang builds the intended AST.
+bool isHarmless(unsigned Id) {
+  switch (Id) {
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_typename_missing:
+  case diag::err_cuda_device_exceptions:
+  case diag::err_cuda_vla:
+  case diag::err_target_unsupported_type:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Whether a library's declaration or macro may have taken a project's name.
+bool mayBeNameClash(const Diagnostic &Info) {
+  switch (Info.getID()) {
+  case diag::err_ambiguous_reference:
+  case diag::err_conflicting_types:
+  case diag::err_different_language_linkage:
+  case diag::err_kern_call_not_global_function:
+  case diag::err_ovl_ambiguous_call:
+  case diag::err_ovl_ambiguous_oper_binary:
+  case diag::err_ovl_diff_return_type:
+  case diag::err_redefinition:
+  case diag::err_redefinition_different_kind:
+  case diag::err_redefinition_different_type:
+  case diag::err_redefinition_different_typedef:
+  case diag::err_redefinition_of_enumerator:
+  case diag::err_static_non_static:
+    return true;
+  default:
+    return Info.getLocation().isMacroID() &&
+           Info.getSourceManager().isInSystemMacro(Info.getLocation());
+  }
+}
+
+class ErrorLogger : public DiagnosticConsumer {
+public:
+  ErrorLogger(CompilerInstance &Compiler, ParseLog &Log)
+      : Compiler(Compiler), Log(Log) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Error || isHarmless(Info.getID()))
+      return;
+    suggestRepair(Info);
+    Log.IsCutOff |= Info.getID() == diag::err_bracket_depth_exceeded;
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    RecoveredError Error{placesOf(Info), std::string(Message)};
+    Log.Problems.push_back({projectSpan(Error.Places), Error.Message});
+    Log.Errors.push_back(std::move(Error));
+  }
+
+private:
+  void suggestRepair(const Diagnostic &Info) {
+    switch (Info.getID()) {
+    case diag::err_cuda_device_kernel_launch_require_rdc:
+    case diag::err_cuda_extern_shared:
+      Log.Wanted.RelocatableCode = true;
+      break;
+    case diag::err_shared_var_init:
+      disguiseSharedVariable(Info.getSourceManager(), Info.getLocation(),
+                             Log.Wanted);
+      break;
+    case diag::err_asm_invalid_escape:
+      escapeRegister(Info.getSourceManager(), Info.getLocation(), Log.Wanted);
+      break;
+    case diag::err_unknown_typename:
+      if (llvm::any_of(Log.Problems,
+                       std::mem_fn(&ParseProblem::IsAbsentHeader)))
+        defineAbsentName(Info.getSourceManager(), Info.getLocation(),
+                         Log.Wanted);
+      break;
+    default:
+      Log.Wanted.WithoutLibraryLayers |= mayBeNameClash(Info);
+    }
+  }
+
+  /// Clang's notes leave out a stack that it has shown before, so ask Sema.
+  std::vector<SourceLocation> placesOf(const Diagnostic &Info) const {
+    std::vector<SourceLocation> Places = {Info.getLocation()};
+    if (Compiler.hasSema())
+      for (const auto &Step : reverse(Compiler.getSema().CodeSynthesisContexts))
+        Places.push_back(Step.PointOfInstantiation);
+    llvm::erase_if(Places, [](SourceLocation At) { return At.isInvalid(); });
+    return Places;
+  }
+
+  /// The innermost place that the user can do something about.
+  SourceSpan projectSpan(ArrayRef<SourceLocation> Places) const {
+    if (Places.empty())
+      return {};
+    const SourceManager &Sources = Compiler.getSourceManager();
+    for (SourceLocation Place : Places)
+      if (!Sources.isInSystemHeader(Place))
+        return spanOf(Sources, Place);
+    return spanOf(Sources, Places.front());
+  }
+
+  CompilerInstance &Compiler;
+  ParseLog &Log;
+};
+
+class IncludeLogger : public PPCallbacks {
+public:
+  IncludeLogger(Preprocessor &PP, ParseLog &Log) : PP(PP), Log(Log) {}
+
+  bool FileNotFound(StringRef) override { return true; }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool IsAngled, CharSourceRange NameRange,
+                          OptionalFileEntryRef File, StringRef, StringRef,
+                          const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (File)
+      depend(File->getName());
+    const SourceManager &Sources = PP.getSourceManager();
+    bool IsStandIn =
+        File && !Sources.isInSystemHeader(Hash) &&
+        File->getName().starts_with((BuiltinRoot + "stand-in/").str());
+    if (File && !IsStandIn)
+      return;
+    dependOnAbsence(Hash, Name, IsAngled);
+    Log.Problems.push_back({spanOf(Sources, NameRange.getBegin()),
+                            ("'" + Name + "' file not found" +
+                             (IsStandIn ? "; using built-in declarations" : ""))
+                                .str(),
+                            /*IsAbsentHeader=*/true});
+  }
+
+  void HasInclude(SourceLocation Place, StringRef Name, bool IsAngled,
+                  OptionalFileEntryRef File,
+                  SrcMgr::CharacteristicKind) override {
+    if (File)
+      depend(File->getName());
+    else if (!PP.getSourceManager().isInSystemHeader(Place))
+      dependOnAbsence(Place, Name, IsAngled);
+  }
+
+private:
+  void depend(const Twine &Path) {
+    std::string Absolute = absolutePath(PP.getFileManager(), Path);
+    if (!StringRef(Absolute).starts_with(BuiltinRoot))
+      Log.Dependencies.insert(std::move(Absolute));
+  }
+
+  void dependOnAbsence(SourceLocation From, StringRef Name, bool IsAngled) {
+    if (llvm::sys::path::is_absolute(Name))
+      return depend(Name);
+    const SourceManager &Sources = PP.getSourceManager();
+    if (auto Includer = Sources.getFileEntryRefForID(Sources.getFileID(From));
+        Includer && !IsAngled)
+      depend(Includer->getDir().getName() + "/" + Name);
+    for (const DirectoryLookup &Folder :
+         PP.getHeaderSearchInfo().search_dir_range())
+      depend(Folder.getName() + "/" + Name);
+    // Clang drops a folder that does not exist yet from its search path.
+    for (const auto &Folder :
+         PP.getHeaderSearchInfo().getHeaderSearchOpts().UserEntries)
+      if (Folder.Group == frontend::Angled)
+        depend(Folder.Path + "/" + Name);
+  }
+
+  Preprocessor &PP;
+  ParseLog &Log;
+};
+
+} // namespace
+
+SourceSpan spanOf(const SourceManager &Sources, SourceLocation Place) {
+  PresumedLoc Where = Sources.getPresumedLoc(Sources.getFileLoc(Place),
+                                             /*UseLineDirectives=*/false);
+  if (Where.isInvalid() || !Sources.getFileEntryRefForID(Where.getFileID()))
+    return {};
+  return {absolutePath(Sources.getFileManager(), Where.getFilename()),
+          Where.getLine(), Where.getColumn(), Where.getLine(),
+          Where.getColumn() + 1};
+}
+
+void logErrors(CompilerInstance &Compiler, ParseLog &Log) {
+  Compiler.createDiagnostics(new ErrorLogger(Compiler, Log));
+  // After a fatal error Clang instantiates nothing and reports nothing.
+  Compiler.getDiagnostics().setFatalsAsError(true);
+}
+
+void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
+  logArchTests(PP, Log.Tests);
+  logKernelMarks(PP, Log.Kernels);
+}
+
+} // namespace smemlint

@@ -1,0 +1,59 @@
+// The shared accesses of a block, in order.
+
+#ifndef SMEMLINT_ENGINE_DEVICE_ACCESSLOG_H
+#define SMEMLINT_ENGINE_DEVICE_ACCESSLOG_H
+
+#include "engine/device/Shadow.h"
+#include <deque>
+
+namespace smemlint {
+
+/// Accesses are numbered from 1, and an access's number is also its time,
+/// except that an asynchronous copy takes effect when it is waited for.
+class AccessLog {
+public:
+  static constexpr uint32_t InFlight = UINT32_MAX;
+
+  uint32_t now() const { return Times.size(); }
+  const SharedAccess &operator[](uint32_t Access) const {
+    return Accesses[Access];
+  }
+  uint32_t timeOf(Stamp S) const { return Times[S.access()]; }
+
+  uint32_t add(SharedAccess Access) {
+    Accesses.push_back(std::move(Access));
+    Times.push_back(now());
+    return now() - 1;
+  }
+
+  void markInFlight(uint32_t Access) { Times[Access] = InFlight; }
+  void land(uint32_t Access) {
+    // A blank entry takes up a tick, so that a later sync comes after it.
+    uint32_t Tick = add({});
+    Times[Access] = Tick;
+  }
+
+  /// Frees the per-thread data of the accesses that a barrier has ordered.
+  void trim() {
+    for (; Trimmed < now() && Times[Trimmed] != InFlight; ++Trimmed) {
+      SharedAccess &Old = Accesses[Trimmed];
+      Old.Guards = nullptr;
+      Old.Address = Old.Stored = LaneValue();
+    }
+  }
+
+  Touch touch(Stamp S, int64_t OffsetBytes) const {
+    const SharedAccess &A = Accesses[S.access()];
+    return {A.At,        A.Through,   S.lane(), A.Kind,
+            OffsetBytes, A.SizeBytes, false,    S.access()};
+  }
+
+private:
+  std::deque<SharedAccess> Accesses = {SharedAccess()};
+  std::vector<uint32_t> Times = {0};
+  uint32_t Trimmed = 0;
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,64 @@
+#include "engine/device/Guard.h"
+#include "engine/ir/Fold.h"
+
+namespace smemlint {
+
+using ir::Op;
+
+GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
+                   const LaneValue &Condition, bool IsTaken, Place Where) {
+  bool IsShared = Condition.isSameIn(Lanes);
+  uint8_t Traits = IsShared ? Switches : Varies;
+  if (Condition.Facts && Condition.Facts->Test) {
+    Op Relation = Condition.Facts->Test->Relation;
+    if (ir::isOrdering(Relation))
+      Traits = (Traits & Varies) | Bounds;
+    else if (!IsShared && (Relation == Op::Eq) == IsTaken)
+      Traits |= Elects;
+  }
+  if (!IsShared && Condition.From >= Source::Chosen)
+    Traits |= Elects;
+  if (Condition.From == Source::Lost)
+    Traits |= IsLost;
+  auto *Made = new Guard;
+  Made->Depth = Parent ? Parent->Depth + 1 : 1;
+  Made->Parent = std::move(Parent);
+  Made->Serial = Serial;
+  Made->Lanes = Lanes;
+  Made->Condition = Condition;
+  Made->IsTaken = IsTaken;
+  Made->Traits = Traits;
+  Made->Where = Where;
+  return Made;
+}
+
+uint8_t traitsOf(const Guard *Last, unsigned Lane) {
+  uint8_t Traits = 0;
+  for (; Last; Last = Last->Parent.get())
+    if (Last->Lanes.has(Lane))
+      Traits |= Last->Traits;
+  return Traits;
+}
+
+bool includesGuard(const Guard *Last, uint32_t Serial) {
+  while (Last && Last->Serial > Serial)
+    Last = Last->Parent.get();
+  return (Last ? Last->Serial : 0) == Serial;
+}
+
+void recall(const Guard *Last, const LaneValue &Condition, LaneMask &Unsure,
+            LaneMask &Holds, LaneMask &Fails) {
+  for (; Last && Unsure.any(); Last = Last->Parent.get()) {
+    auto IsSame = [&](unsigned L) {
+      return Last->Condition.identity(L) == Condition.identity(L);
+    };
+    LaneMask Both = Last->Lanes & Unsure;
+    if (!Last->Condition || !Both.any() || !IsSame(Both.first()))
+      continue;
+    Both = Both.filter(IsSame);
+    (Last->IsTaken ? Holds : Fails) |= Both;
+    Unsure = Unsure - Both;
+  }
+}
+
+} // namespace smemlint

@@ -1,0 +1,152 @@
+// A finding is data: every front end renders this record, and no check prints.
+
+#ifndef SMEMLINT_ENGINE_FINDING_FINDING_H
+#define SMEMLINT_ENGINE_FINDING_FINDING_H
+
+#include "engine/ir/IR.h"
+#include <compare>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace smemlint {
+
+enum class Check : uint8_t {
+#define CHECK(Id, Name, Severity, Summary) Id,
+#include "engine/finding/Checks.def"
+};
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+/// Lines and byte columns count from 1; the end is just past the last byte.
+struct SourceSpan {
+  /// An absolute path; empty for "nowhere".
+  std::string File;
+  unsigned Line = 0, Column = 0, EndLine = 0, EndColumn = 0;
+
+  auto operator<=>(const SourceSpan &) const = default;
+};
+
+struct Dim3 {
+  uint32_t X = 1, Y = 1, Z = 1;
+
+  uint64_t count() const { return uint64_t(X) * Y * Z; }
+  auto operator<=>(const Dim3 &) const = default;
+};
+
+/// "128", or "16x16".
+std::string describeShape(Dim3 Shape);
+/// "5", or "(5, 1)": as many axes as \p Extent has.
+std::string coordinates(Dim3 Index, Dim3 Extent);
+
+/// Why a place is related to a finding.
+enum class Role : uint8_t {
+  /// The access at fault, when the finding itself points at the launch.
+  Access,
+  /// The earlier access of a race, or a store of an overlap.
+  OtherAccess,
+  /// A call or macro on the way to the primary location; innermost first.
+  Call,
+  /// The same, on the way to OtherAccess.
+  OtherCall,
+  Launch,
+  /// The launch's size argument.
+  Size,
+  OptIn,
+  /// Where a pointer into shared memory got its name.
+  Carve,
+  Declaration,
+  /// A branch on which threads disagree.
+  Branch,
+  Detail
+};
+
+struct Note {
+  Role Why = Role::Detail;
+  SourceSpan Where;
+  std::string Message;
+};
+
+/// One scalar of a kernel argument.
+struct ArgumentField {
+  uint32_t OffsetBytes = 0;
+  ir::Type Ty = ir::Type::Void;
+  /// Unset for a value that is unknown or points to a buffer.
+  std::optional<int64_t> Bits;
+  /// For a pointer that is not null: equal numbers are the same buffer.
+  std::optional<uint32_t> Buffer;
+};
+
+struct Argument {
+  std::string Name, TypeSpelling;
+  uint32_t SizeBytes = 0;
+  /// One for a scalar; for an aggregate, those that the host code set.
+  std::vector<ArgumentField> Fields;
+};
+
+/// One thread's part in a fault.
+struct WitnessAccess {
+  Dim3 Thread;
+  bool IsWrite = false;
+  /// From the start of Witness::Object.
+  int64_t OffsetBytes = 0;
+  uint32_t SizeBytes = 0;
+};
+
+/// A launch that shows a fault, complete enough to replay on a GPU.
+struct Witness {
+  /// With scopes and template arguments.
+  std::string Kernel;
+  SourceSpan KernelDefinition;
+  /// The main file of the unit that defines the kernel.
+  std::string UnitPath;
+  /// Nowhere if nothing launches the kernel, and its shape was inferred.
+  SourceSpan Launch;
+  /// 90 for sm_90; 0 if none was named.
+  unsigned Arch = 0;
+  Dim3 Grid, Block;
+  uint64_t StaticBytes = 0, DynamicBytes = 0;
+  /// The kernel's cudaFuncAttributeMaxDynamicSharedMemorySize, if it was set.
+  std::optional<uint64_t> OptInBytes;
+  std::vector<Argument> Arguments;
+
+  // The rest is set for faults inside the kernel.
+  Dim3 BlockIndex = {0, 0, 0};
+  /// The name of the shared variable.
+  std::string Object;
+  /// The dynamic bytes that the block touches.
+  uint64_t NeededBytes = 0;
+  /// The type accessed, its size and its alignment.
+  std::string ElementType;
+  uint32_t ElementBytes = 0, AlignBytes = 0;
+  /// The access at fault, then the other thread's if there is one.
+  std::vector<WitnessAccess> Accesses;
+};
+
+struct Edit {
+  /// An empty span inserts.
+  SourceSpan Where;
+  std::string Text;
+};
+
+struct Fix {
+  std::string Title;
+  std::vector<Edit> Edits;
+};
+
+struct Finding {
+  Check Id = Check::Race;
+  Severity Level = Severity::Warning;
+  /// It needs an input that nothing constrains. Such a finding is a Note.
+  bool IsPossible = false;
+  SourceSpan Where;
+  /// Stands alone, without the notes and without the check's name.
+  std::string Message;
+  std::vector<Note> Notes;
+  Witness Evidence;
+  std::optional<Fix> Repair;
+};
+
+} // namespace smemlint
+
+#endif

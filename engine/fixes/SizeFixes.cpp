@@ -1,0 +1,151 @@
+// The size argument of a launch: written anew, or turned into bytes.
+
+#include "engine/fixes/Footprint.h"
+#include "clang/AST/Attr.h"
+
+namespace smemlint::repair {
+
+/// A bound much above what the witness touches is too loose to be the size.
+constexpr double MaxExcessFactor = 2, MaxExcessBytes = 256;
+
+/// More bytes may need an opt-in too, so that is the second candidate.
+static void offerSize(Workshop &Shop, const LaunchSite &Site,
+                      const std::string &Title, const Edits &Change,
+                      const std::string &Size) {
+  Shop.offer(Title, Change);
+  Shop.offer(Title + ", and opt in", Change + optIn(Shop.Editor, Site, Size));
+}
+
+/// Otherwise one kernel's size would be given to others too.
+static bool isForOneKernel(const LaunchSite &Site) {
+  const VarDecl *Variable = variableOf(Site.Kernel);
+  if (Variable && !isa<ParmVarDecl>(Variable) && isUnchanging(Variable) &&
+      Variable->hasInit())
+    return !contains(Variable->getInit(), variableOf);
+  return !Site.Kernel || !contains(Site.Kernel, [](const Stmt *S) {
+    const VarDecl *Part = variableOf(S);
+    return Part && !Part->getType()->isArithmeticType();
+  });
+}
+
+/// The local variable that holds the size, if nothing else reads it.
+static const VarDecl *privateVariable(const LaunchSite &Site) {
+  const VarDecl *Variable = variableOf(Site.Size);
+  if (!Variable || !Variable->isLocalVarDecl() || !Variable->hasInit() ||
+      Variable->getDeclContext() != Site.Where.Function ||
+      Variable->getInitStyle() != VarDecl::CInit)
+    return nullptr;
+  unsigned Uses = 0;
+  walk(Site.Where.Path.front(), [&](const Stmt *S) {
+    if (isa<DeclRefExpr, LambdaExpr>(S))
+      Uses += mentions(S, Variable);
+  });
+  return Uses == 1 ? Variable : nullptr;
+}
+
+/// The types, as the kernel writes them, of the elements that it indexes; those
+/// at the finding's access come first.
+static std::vector<QualType> elementTypes(Workshop &Shop,
+                                          const FunctionDecl *Kernel) {
+  std::vector<QualType> Types;
+  for (const Position &At : Shop.Code.find(placeOf(Shop.Found, Role::Access)))
+    if (const auto *E = dyn_cast<Expr>(At.node());
+        E && (At.Function == Kernel || !At.Function->hasAttr<CUDAGlobalAttr>()))
+      walk(E, [&](const Stmt *S) {
+        if (S == E || isa<ArraySubscriptExpr>(S))
+          Types.push_back(cast<Expr>(S)->getType());
+      });
+  walk(Kernel->getBody(), [&](const Stmt *S) {
+    if (namesDynamicMemory(S))
+      Types.emplace_back(variableOf(S)->getType()->getBaseElementTypeUnsafe(),
+                         0);
+    else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+             Cast && Cast->getType()->isPointerType() &&
+             namesDynamicMemory(Cast->getSubExpr()))
+      Types.push_back(Cast->getType()->getPointeeType());
+  });
+  return Types;
+}
+
+static std::string elementSize(Workshop &Shop, const LaunchSite &Site) {
+  const Witness &Evidence = Shop.Found.Evidence;
+  const FunctionDecl *Kernel = Shop.Code.kernelOf(Evidence);
+  if (!Kernel) {
+    // The kernel is in another file, and only the witness names its type.
+    bool IsAccessed = !Evidence.Accesses.empty() &&
+                      Evidence.Accesses[0].SizeBytes == Evidence.ElementBytes;
+    return IsAccessed && !Evidence.ElementType.empty() &&
+                   !isGeneric(Site.Where.Function)
+               ? "sizeof(" + Evidence.ElementType + ")"
+               : "";
+  }
+  for (QualType Type : elementTypes(Shop, Kernel))
+    if (auto Size = Shop.Code.context().getTypeSizeInCharsIfKnown(Type);
+        Size && Size->getQuantity() == Evidence.ElementBytes)
+      return sizeOf(Shop.Editor, Site, Kernel, Type);
+  return "";
+}
+
+/// Whether the variable's initialiser could be the size that the launch's own
+/// expressions give.
+static bool canHoldSize(const VarDecl *Variable, const LaunchSite &Site) {
+  auto Holds = [&](const Expr *E) {
+    return !E || E->getType()->isPointerType() ||
+           holdsAt(E, Variable->getLocation(), Variable->getASTContext());
+  };
+  return Holds(Site.Block) && llvm::all_of(Site.Arguments, Holds);
+}
+
+void proposeSize(Workshop &Shop) {
+  const Witness &Evidence = Shop.Found.Evidence;
+  const FunctionDecl *Kernel = Shop.Code.kernelOf(Evidence);
+  std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+  if (!Kernel)
+    return;
+  for (const LaunchSite &Site : llvm::reverse(Sites)) {
+    // A size that is handed in is for the caller to decide.
+    if (Site.IsSizeHandedIn)
+      continue;
+    Vocabulary Words(Shop, Site, Kernel);
+    std::optional<Formula> Bytes = footprintOf(Kernel, Words);
+    auto Needed = double(Evidence.NeededBytes);
+    if (!Bytes || Bytes->valueAtWitness() < Needed ||
+        Bytes->valueAtWitness() > MaxExcessFactor * Needed + MaxExcessBytes)
+      continue;
+    std::string Size = Bytes->spell();
+    if (Size.empty() || !isForOneKernel(Site))
+      continue;
+    std::string Title = "give the launch '" + Size + "' bytes";
+    if (const VarDecl *Variable = privateVariable(Site);
+        Variable && canHoldSize(Variable, Site))
+      Shop.offer(Title, Shop.Editor.replace(
+                            Variable->getInit()->getSourceRange(), Size));
+    offerSize(Shop, Site, Title, setSize(Shop.Editor, Site, Size), Size);
+  }
+}
+
+void proposeScaling(Workshop &Shop) {
+  const SourceEditor &Editor = Shop.Editor;
+  std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+  for (const LaunchSite &Site : llvm::reverse(Sites)) {
+    std::string Factor = Site.Size ? elementSize(Shop, Site) : "";
+    std::string Count = Site.Size ? Editor.factor(Site.Size) : "";
+    if (Factor.empty() || Count.empty() || !isForOneKernel(Site))
+      continue;
+    std::string Title = "multiply the size by " + Factor;
+    std::string Bytes = (Count + " * ").append(Factor);
+    if (!Site.SizeField.empty())
+      offerSize(Shop, Site, Title,
+                Editor.replace(Site.Size->getSourceRange(), Bytes),
+                Site.SizeField);
+    else
+      offerSize(Shop, Site, Title, setSize(Editor, Site, Bytes),
+                isPure(Site.Size) ? Bytes : "");
+    if (const VarDecl *Variable = privateVariable(Site))
+      Shop.offer(Title, Editor.replace(Variable->getInit()->getSourceRange(),
+                                       Editor.factor(Variable->getInit()) +
+                                           " * " + Factor));
+  }
+}
+
+} // namespace smemlint::repair

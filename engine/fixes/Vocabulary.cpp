@@ -1,0 +1,141 @@
+#include "engine/fixes/Vocabulary.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace smemlint::repair {
+
+Bounds Vocabulary::named(Quantity Made) {
+  int64_t Value = Made.Value;
+  if (Made.Text == std::to_string(Value))
+    return Bounds::exactly(double(Value));
+  if (Made.Text.empty() || Value < 0)
+    return {};
+  // One name may mean two things, in the kernel and at the launch.
+  const Quantity &First = Known.try_emplace(Made.Text, Made).first->second;
+  return First.Value == Value ? Bounds::exactly(Formula(First)) : Bounds();
+}
+
+Bounds Vocabulary::instantiated(int64_t Value) const {
+  return IsGeneric ? Bounds() : Bounds::exactly(double(Value));
+}
+
+bool Vocabulary::isFixed(const Expr *E) const {
+  auto MayVary = [](const Stmt *S) {
+    const VarDecl *Variable = variableOf(S);
+    return isa<SubstNonTypeTemplateParmExpr, UnaryExprOrTypeTraitExpr,
+               CallExpr>(S) ||
+           (Variable && !Variable->getDeclContext()->isFileContext());
+  };
+  return constantOf(E, Context) && !(IsGeneric && contains(E, MayVary));
+}
+
+Bounds Vocabulary::hostValue(const Expr *E, int64_t Value, bool IsExtent) {
+  if (isa<CXXDefaultArgExpr>(E))
+    return constantOf(E, Context) ? Bounds::exactly(double(Value)) : Bounds();
+  if (!isPure(E) || !bare(E)->getType()->isIntegralOrUnscopedEnumerationType())
+    return {};
+  bool IsFixed = isFixed(E);
+  return named(
+      {Editor.factor(E), Value, IsFixed, IsExtent, !IsExtent && !IsFixed});
+}
+
+/// The arguments of `dim3(x, y, z)`; empty for anything else.
+static ArrayRef<const Expr *> extentsIn(const Expr *E) {
+  const auto *Made =
+      E ? dyn_cast<CXXConstructExpr>(bare(bare(E)->IgnoreParenCasts()))
+        : nullptr;
+  if (!Made || Made->getNumArgs() != 3)
+    return {};
+  return {Made->getArgs(), 3};
+}
+
+Bounds Vocabulary::blockExtent(unsigned Axis) {
+  Dim3 Block = Evidence.Block;
+  int64_t Value = std::array{Block.X, Block.Y, Block.Z}[Axis];
+  std::string Field = std::string(".") + "xyz"[Axis];
+  if (!Site.BlockField.empty())
+    return named({Site.BlockField + Field, Value, false, 1});
+  if (!Site.Block || !isPure(bare(Site.Block)))
+    return {};
+  const Expr *Shape = bare(Site.Block);
+  if (!Shape->getType()->isRecordType())
+    return Axis ? Bounds::exactly(1) : hostValue(Shape, Value, true);
+  if (ArrayRef<const Expr *> Extents = extentsIn(Shape); !Extents.empty())
+    return hostValue(Extents[Axis], Value, true);
+
+  const VarDecl *Variable = variableOf(Shape);
+  bool IsFixed = false;
+  if (Variable && !isa<ParmVarDecl>(Variable) && Variable->hasInit() &&
+      isUnchanging(Variable)) {
+    ArrayRef<const Expr *> Extents = extentsIn(Variable->getInit());
+    const Expr *Only = bare(Variable->getInit());
+    bool IsNumber = !Only->getType()->isRecordType();
+    IsFixed = IsNumber ? Axis || isFixed(Only)
+                       : !Extents.empty() && isFixed(Extents[Axis]);
+  }
+  if (IsFixed && Value == 1)
+    return Bounds::exactly(1);
+  std::string Text = Editor.factor(Shape);
+  return Text.empty() ? Bounds() : named({Text + Field, Value, IsFixed, 1});
+}
+
+Bounds Vocabulary::argument(unsigned Index) {
+  if (Index >= Site.Arguments.size() || Index >= Evidence.Arguments.size() ||
+      !Site.Arguments[Index] ||
+      !Kernel->getParamDecl(Index)->getType()->isIntegerType())
+    return {};
+  const std::vector<ArgumentField> &Fields = Evidence.Arguments[Index].Fields;
+  if (Fields.size() != 1 || !Fields[0].Bits)
+    return {};
+  return hostValue(Site.Arguments[Index], *Fields[0].Bits, false);
+}
+
+Bounds Vocabulary::sizeOfType(QualType Type) {
+  std::optional<CharUnits> Size = Context.getTypeSizeInCharsIfKnown(Type);
+  if (!Size)
+    return {};
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
+    return combine(ir::Op::Mul, instantiated(Array->getSExtSize()),
+                   sizeOfType(Array->getElementType()));
+  if (isa<BuiltinType>(Type) && Size->isOne())
+    return Bounds::exactly(1);
+  return named({sizeOf(Editor, Site, Kernel, Type), Size->getQuantity(),
+                !IsGeneric || isa<BuiltinType>(Type), 1});
+}
+
+std::optional<Bounds> Vocabulary::constant(const Expr *E) {
+  if (!isa<IntegerLiteral, ParenExpr, SubstNonTypeTemplateParmExpr,
+           DeclRefExpr>(E))
+    return std::nullopt;
+  std::optional<int64_t> Value = constantOf(E, Context);
+  if (!Value)
+    return std::nullopt;
+  if (const auto *Replaced = dyn_cast<SubstNonTypeTemplateParmExpr>(E)) {
+    const Decl *Owner = Replaced->getAssociatedDecl();
+    std::string Text =
+        Owner == Kernel || Owner == Kernel->getPrimaryTemplate()
+            ? templateArgument(Editor, Site, Replaced->getIndex())
+            : "";
+    return Text.empty() ? instantiated(*Value)
+                        : named({Text, *Value, !IsGeneric});
+  }
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+    const ValueDecl *Declared = Name->getDecl();
+    const DeclContext *Scope = Declared->getDeclContext()->getRedeclContext();
+    if (!Scope->isFileContext())
+      return instantiated(*Value);
+    if (!Scope->isTranslationUnit() || Name->hasExplicitTemplateArgs() ||
+        Context.getSourceManager().isInSystemHeader(Declared->getLocation()))
+      return Name->hasExplicitTemplateArgs() ? instantiated(*Value)
+                                             : Bounds::exactly(double(*Value));
+    return named({Declared->getNameAsString(), *Value, true});
+  }
+  // A macro's name keeps the size true when its value is changed.
+  if (std::string Text = Editor.text(E); isValidAsciiIdentifier(Text))
+    return named({Text, *Value, true});
+  if (isa<ParenExpr>(E))
+    return std::nullopt;
+  return Bounds::exactly(double(*Value));
+}
+
+} // namespace smemlint::repair

@@ -1,0 +1,87 @@
+// Runs host code on unknown inputs, and records each launch that it reaches.
+
+#ifndef SMEMLINT_ENGINE_HOST_EXPLORATION_H
+#define SMEMLINT_ENGINE_HOST_EXPLORATION_H
+
+#include "engine/analysis/Analysis.h"
+#include "engine/host/Term.h"
+#include "engine/ir/ArchLimits.h"
+#include "engine/link/Trail.h"
+#include <array>
+
+namespace smemlint {
+
+/// The value of cudaFuncAttributeMaxDynamicSharedMemorySize.
+constexpr int64_t MaxDynamicSharedAttribute = 8;
+
+/// A call of cudaFuncSetAttribute.
+struct AttributeCall {
+  const LinkedFunction *Kernel = nullptr;
+  Trail Where;
+  bool SetsSize = false;
+  Term Value;
+};
+
+struct HostArgument {
+  /// By offset. A scalar has one; an aggregate has those that were set.
+  std::vector<std::pair<uint32_t, Term>> Fields;
+};
+
+/// One launch, on one call path.
+struct HostLaunch {
+  const LinkedFunction *Kernel = nullptr;
+  ir::LaunchKind Kind = ir::LaunchKind::Plain;
+  /// Empty for a kernel that nothing launches.
+  Trail Where;
+  /// Nowhere if the size was left out.
+  Place Size;
+  /// What must hold for the program to get here.
+  std::vector<Term> Guards;
+  std::array<Term, 3> Grid, Block;
+  /// None if the size is not known, and so cannot be at fault.
+  Term Bytes;
+  std::vector<HostArgument> Arguments;
+
+  /// One more than the kernel's opt-in, or 0 where it has none.
+  Term OptInPlusOne;
+  /// The call most likely meant for this launch, whether or not it serves.
+  std::optional<AttributeCall> Attempt;
+  bool AttemptIsLate = false;
+  /// Code that was not explored may have opted in.
+  bool MayOptInElsewhere = false;
+  /// All the guards on the way here are known, so what they admit can happen.
+  bool HasAllGuards = true;
+  /// The program has callers that were not followed, and they fix the inputs.
+  bool HasHiddenCallers = false;
+  /// A guard that was not evaluated may keep this very size from the launch.
+  bool MayBeFiltered = false;
+  /// Not a launch: Attempt fails, and the program gives up because of that.
+  bool IsRefusal = false;
+};
+
+struct Exploration {
+  TermPool Terms;
+  const ArchLimits *Limits = nullptr;
+  /// 0 if none was named, and Limits is the roomiest.
+  unsigned Arch = 0;
+  /// The outcome may differ on another architecture.
+  bool DependsOnArch = false;
+  std::vector<HostLaunch> Launches;
+  /// Functions passed over for the budget's sake, to be explored by themselves.
+  std::vector<const LinkedFunction *> Deferred;
+};
+
+/// \p IsOutermost says that nothing in the program calls \p Entry.
+Exploration explore(const Program &Linked, const LinkedFunction &Entry,
+                    bool IsOutermost, unsigned Arch,
+                    llvm::ArrayRef<Assumption> Assumptions);
+
+/// \p Launch by itself, with only the terms that it needs.
+Exploration isolate(const Exploration &Whole, const HostLaunch &Launch);
+
+/// The condition that \p Fact puts on \p Value.
+Term conditionOf(TermPool &Terms, const Assumption &Fact, Term Value);
+
+} // namespace smemlint
+
+#endif

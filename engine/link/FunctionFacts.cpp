@@ -1,0 +1,201 @@
+#include "engine/link/FunctionFacts.h"
+#include "engine/ir/Fold.h"
+#include "engine/link/Program.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
+
+namespace smemlint {
+
+using ir::Node;
+using ir::Op;
+
+static void walk(const ir::Function &F, const Node &Root,
+                 llvm::function_ref<void(const Node &)> Visit) {
+  Visit(Root);
+  for (ir::NodeId Id : F.operands(Root))
+    walk(F, F.Nodes[Id], Visit);
+}
+
+/// Operand \p I of \p Parent, without the casts that keep its steps.
+static const Node &plainOperand(const ir::Function &F, const Node &Parent,
+                                unsigned I) {
+  const Node &N = F.operand(Parent, I);
+  bool IsTransparent =
+      N.Kind == Op::Name ||
+      (N.Kind == Op::Cast && !ir::isFloat(N.Ty) && ir::sizeInBytes(N.Ty) >= 4);
+  return IsTransparent ? plainOperand(F, N, 0) : N;
+}
+
+/// The operation of `r = r OP x`, or Seq for any other assignment.
+static Op selfUpdate(const ir::Function &F, const Node &Set) {
+  const Node &Value = plainOperand(F, Set, 0);
+  if (!ir::isBinary(Value.Kind))
+    return Op::Seq;
+  auto IsSelf = [&](unsigned I) {
+    const Node &N = plainOperand(F, Value, I);
+    return N.Kind == Op::Get && N.Imm == Set.Imm;
+  };
+  if (IsSelf(0) || (ir::isCommutative(Value.Kind) && IsSelf(1)))
+    return Value.Kind;
+  return Op::Seq;
+}
+
+static bool jumpsOut(const ir::Function &F, const Node &Root) {
+  llvm::SmallDenseSet<int64_t> Labels, Targets;
+  walk(F, Root, [&](const Node &N) {
+    if (N.Kind == Op::Jump || N.Kind == Op::Label)
+      (N.Kind == Op::Jump ? Targets : Labels).insert(N.Imm);
+  });
+  return !llvm::set_is_subset(Targets, Labels);
+}
+
+/// Collects the assignments under \p N that every trip runs. Returns false
+/// after a jump, which may pass over what follows.
+static bool collectUnconditional(const ir::Function &F, const Node &N,
+                                 llvm::DenseSet<const Node *> &Sets) {
+  if (N.Kind == Op::If || N.Kind == Op::Loop || N.Kind == Op::And ||
+      N.Kind == Op::Or || N.Kind == Op::Jump)
+    return !jumpsOut(F, N);
+  if (N.Kind == Op::Set)
+    Sets.insert(&N);
+  return llvm::all_of(F.operands(N), [&](ir::NodeId Id) {
+    return collectUnconditional(F, F.Nodes[Id], Sets);
+  });
+}
+
+static bool isOrdered(const ir::Function &F, const Node &Condition) {
+  if (Condition.Kind == Op::And)
+    return isOrdered(F, F.operand(Condition, 0)) &&
+           isOrdered(F, F.operand(Condition, 1));
+  return ir::isOrdering(Condition.Kind);
+}
+
+static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
+  const ir::Function &F = *Fn.IR;
+  const Node &Condition = F.operand(Loop, 0);
+  LoopFacts Facts;
+  llvm::DenseSet<const Node *> EveryTrip;
+  Facts.RunsWholeTrips = collectUnconditional(F, F.operand(Loop, 1), EveryTrip);
+  collectUnconditional(F, F.operand(Loop, 2), EveryTrip);
+
+  llvm::SmallDenseSet<int64_t> Tested;
+  walk(F, Condition, [&](const Node &N) {
+    if (N.Kind == Op::Get)
+      Tested.insert(N.Imm);
+    Facts.Spins |=
+        N.Kind == Op::Atomic || (N.Kind == Op::Load && (N.Aux & ir::Volatile));
+  });
+
+  llvm::MapVector<uint32_t, bool> IsAdditive;
+  walk(F, Loop, [&](const Node &N) {
+    Facts.MayChangeMemory |=
+        llvm::is_contained({Op::Store, Op::Copy, Op::Fill, Op::Forget, Op::Call,
+                            Op::Launch, Op::SetAttribute, Op::Unmodelled},
+                           N.Kind);
+    switch (N.Kind) {
+    case Op::Set: {
+      Op Update = selfUpdate(F, N);
+      IsAdditive.insert({N.Imm, true}).first->second &=
+          (Update == Op::Add || Update == Op::Sub) && EveryTrip.contains(&N) &&
+          !ir::isFloat(F.operand(N, 0).Ty);
+      Facts.IsGeometric |=
+          Tested.contains(N.Imm) && (Update == Op::Mul || Update == Op::Div ||
+                                     Update == Op::Shl || Update == Op::Shr);
+      break;
+    }
+    case Op::Store:
+    case Op::Copy:
+    case Op::Call:
+    case Op::AsyncCopy:
+      Facts.Writers.push_back(&N);
+      break;
+    case Op::Barrier:
+      Facts.Spins = false;
+      break;
+    case Op::Launch:
+    case Op::SetAttribute:
+      Facts.ReachesLaunch = true;
+      break;
+    case Op::Function:
+      Facts.ReachesLaunch |= Fn.Unit->Functions[N.Imm]->ReachesLaunch;
+      break;
+    default:
+      break;
+    }
+  });
+  for (auto [Register, Additive] : IsAdditive) {
+    Facts.Assigned.push_back(Register);
+    if (Additive)
+      Facts.Additive.push_back(Register);
+  }
+  Facts.HasOrderedCondition = isOrdered(F, Condition);
+  Facts.HasOtherExit = jumpsOut(F, Loop);
+  return Facts;
+}
+
+namespace {
+
+/// Finds, for each register, the innermost arm that holds all its uses.
+class ScopeFinder {
+public:
+  explicit ScopeFinder(const ir::Function &F)
+      : F(F), Home(F.NumRegisters, Unused) {
+    for (uint32_t R = 0; R < F.Params.size() && R < F.NumRegisters; ++R)
+      Home[R] = 0;
+    if (F.Result != ir::Type::Void)
+      Home[F.ResultRegister] = 0;
+    visit(F.Nodes[F.Body], 0);
+  }
+
+  const Node *armOf(uint32_t Register) const {
+    return Home[Register] == Unused ? nullptr : Scopes[Home[Register]].Arm;
+  }
+
+private:
+  struct Scope {
+    const Node *Arm;
+    unsigned Parent;
+  };
+  static constexpr unsigned Unused = ~0U;
+
+  void visit(const Node &N, unsigned In) {
+    if (N.Kind == Op::Get || N.Kind == Op::Set || N.Kind == Op::Declare) {
+      unsigned A = Home[N.Imm] == Unused ? In : Home[N.Imm], B = In;
+      // A scope's number is above its parent's.
+      while (A != B) {
+        unsigned &Inner = A > B ? A : B;
+        Inner = Scopes[Inner].Parent;
+      }
+      Home[N.Imm] = A;
+    }
+    for (unsigned I = 0; I < N.NumOperands; ++I) {
+      const Node &Operand = F.operand(N, I);
+      bool IsArm =
+          (N.Kind == Op::If && I > 0) || (N.Kind == Op::Loop && I == 1);
+      if (IsArm)
+        Scopes.push_back({&Operand, In});
+      visit(Operand, IsArm ? Scopes.size() - 1 : In);
+    }
+  }
+
+  const ir::Function &F;
+  std::vector<Scope> Scopes = {{nullptr, 0}};
+  std::vector<unsigned> Home;
+};
+
+} // namespace
+
+FunctionFacts::FunctionFacts(const LinkedFunction &Fn) {
+  const ir::Function &F = *Fn.IR;
+  for (const Node &N : F.Nodes)
+    if (N.Kind == Op::Loop)
+      Loops[&N] = describeLoop(Fn, N);
+  ScopeFinder Scopes(F);
+  for (uint32_t Register = 0; Register < F.NumRegisters; ++Register)
+    if (const Node *Arm = Scopes.armOf(Register))
+      Private[Arm].push_back(Register);
+}
+
+} // namespace smemlint

@@ -1,0 +1,156 @@
+// The units of a project, linked: calls and globals resolved across files.
+
+#ifndef SMEMLINT_ENGINE_LINK_PROGRAM_H
+#define SMEMLINT_ENGINE_LINK_PROGRAM_H
+
+#include "engine/finding/Finding.h"
+#include "engine/link/Address.h"
+#include "engine/link/FunctionFacts.h"
+#include "llvm/ADT/StringRef.h"
+#include <deque>
+#include <memory>
+#include <mutex>
+
+namespace smemlint {
+
+struct LinkedFunction;
+struct LinkedGlobal;
+
+/// A range of source text, cheap to copy.
+struct Place {
+  const ir::Unit *Unit = nullptr;
+  ir::LocId Loc = 0;
+
+  explicit operator bool() const { return Loc != 0; }
+  bool inLibrary() const { return Loc && Unit->Locations[Loc].InLibrary; }
+  /// The place in a macro's body, if the code came from one.
+  Place inMacro() const {
+    return Loc ? Place{Unit, Unit->Locations[Loc].InMacro} : Place();
+  }
+  SourceSpan span() const;
+  bool operator==(const Place &) const = default;
+};
+
+struct LinkedUnit {
+  const ir::Unit *IR = nullptr;
+  /// By the unit's own indices: its definition, or else another unit's.
+  std::vector<LinkedFunction *> Functions;
+  std::vector<LinkedGlobal *> Globals;
+  bool HasMain = false;
+  std::vector<const LinkedFunction *> Initializers;
+};
+
+struct LinkedGlobal {
+  const ir::Global *IR = nullptr;
+  const LinkedUnit *Unit = nullptr;
+  ObjectId Object = 0;
+  /// Some code does more with its address than load from it.
+  bool MayBeWritten = false;
+
+  llvm::StringRef name() const { return Unit->IR->Strings[IR->Name]; }
+  Place place() const { return {Unit->IR, IR->Loc}; }
+  bool isShared() const { return IR->Where >= ir::Space::StaticShared; }
+};
+
+/// A kernel's static shared variables, laid out in order of declaration, each
+/// aligned only as it is declared.
+struct SharedLayout {
+  struct Slot {
+    const LinkedGlobal *Variable;
+    uint64_t OffsetBytes;
+  };
+  std::vector<Slot> Slots;
+  uint64_t StaticBytes = 0;
+  uint32_t DynamicAlignBytes = 16;
+};
+
+struct LinkedFunction {
+  const ir::Function *IR = nullptr;
+  const LinkedUnit *Unit = nullptr;
+  ObjectId Object = 0;
+  /// For a kernel, the first copy of this definition in any unit.
+  LinkedFunction *Original = this;
+  /// Every function that it calls or takes the address of, kernels aside.
+  std::vector<LinkedFunction *> Callees;
+  /// The reverse. For an Original kernel, the functions that name any copy.
+  std::vector<LinkedFunction *> Callers;
+  /// The functions that name a table which holds it.
+  std::vector<LinkedFunction *> TableUsers;
+  /// On an Original: more is done with it than to call, launch or opt it in.
+  bool IsAddressTaken = false;
+  /// The variables that it may write itself.
+  std::vector<const LinkedGlobal *> Written;
+  /// The shared variables that it names itself.
+  std::vector<const LinkedGlobal *> Shared;
+
+  // These hold if they do for the function or any of its callees.
+  /// It launches a kernel or sets one's attribute.
+  bool ReachesLaunch = false;
+  bool ReachesOptIn = false;
+  bool ReachesShared = false;
+  bool ReachesBarrier = false;
+  /// It has code that was lost, and might do any of the above.
+  bool ReachesGap = false;
+
+  llvm::StringRef name() const { return text(IR->Name); }
+  llvm::StringRef text(ir::StringId Id) const { return Unit->IR->Strings[Id]; }
+  Place place() const { return {Unit->IR, IR->Loc}; }
+  Place place(const ir::Node &N) const { return {Unit->IR, N.Loc}; }
+
+  // These are computed on first use, from any thread.
+  const FunctionFacts &facts() const;
+  const SharedLayout &sharedLayout() const;
+  /// What it or its callees may write, less shared variables and functions'
+  /// statics.
+  llvm::ArrayRef<const LinkedGlobal *> allWritten() const;
+
+private:
+  mutable std::once_flag FactsOnce, LayoutOnce, AllWrittenOnce;
+  mutable std::unique_ptr<FunctionFacts> Facts;
+  mutable SharedLayout Layout;
+  mutable std::vector<const LinkedGlobal *> AllWritten;
+};
+
+class Program {
+public:
+  explicit Program(llvm::ArrayRef<const ir::Unit *> Sources);
+
+  const std::deque<LinkedUnit> &units() const { return Units; }
+  const std::deque<LinkedFunction> &functions() const { return Functions; }
+
+  /// The functions that opt in a kernel which neither they nor their callers
+  /// name, as a callback or a loop over a table does.
+  llvm::ArrayRef<const LinkedFunction *> blindOptIns() const {
+    return BlindOptIns;
+  }
+
+  /// The variables that a call through an unknown pointer may write.
+  llvm::ArrayRef<const LinkedGlobal *> indirectlyWritten() const {
+    return IndirectlyWritten;
+  }
+
+  /// Null if \p Object is something else.
+  const LinkedGlobal *global(ObjectId Object) const {
+    return Object - 1 < Globals.size() ? &Globals[Object - 1] : nullptr;
+  }
+  const LinkedFunction *function(ObjectId Object) const {
+    size_t Index = Object - 1 - Globals.size();
+    return Index < Functions.size() ? &Functions[Index] : nullptr;
+  }
+
+private:
+  void resolveSymbols();
+  void scanBody(LinkedFunction &Fn);
+  void propagate(bool LinkedFunction::*Fact);
+  void keepBlindOptIns();
+
+  std::deque<LinkedUnit> Units;
+  std::deque<LinkedFunction> Functions;
+  std::deque<LinkedGlobal> Globals;
+  std::vector<const LinkedFunction *> BlindOptIns;
+  std::vector<const LinkedGlobal *> IndirectlyWritten;
+};
+
+} // namespace smemlint
+
+#endif

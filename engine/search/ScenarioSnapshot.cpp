@@ -1,0 +1,138 @@
+// Turns the present values of the inputs into a scenario.
+
+#include "engine/search/ScenarioMaker.h"
+#include "engine/search/Unlaunched.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smemlint {
+
+using ir::Op;
+using ir::Type;
+
+/// A test that has nothing to do with the size, such as `if (!initialized)`,
+/// is taken to go the way that opts in.
+int64_t ScenarioMaker::optInPlusOne(Term State) {
+  const TermNode N = Terms[State];
+  if (N.Kind != Op::If)
+    return Values[State];
+  bool IsAboutSize = llvm::all_of(Search.inputsOf(N.A), [&](Term Input) {
+    return llvm::binary_search(ShapeInputs, Input);
+  });
+  if (IsAboutSize)
+    return optInPlusOne(Values.chosen(State));
+  int64_t Most = 0;
+  llvm::SmallSetVector<uint32_t, 8> Leaves;
+  Leaves.insert(State.Id);
+  for (size_t I = 0; I < Leaves.size(); ++I) {
+    const TermNode &Inner = Terms[{Leaves[I]}];
+    if (Inner.Kind == Op::If)
+      Leaves.insert_range(std::array{Inner.B.Id, Inner.C.Id});
+    else
+      Most = std::max(Most, Values[{Leaves[I]}]);
+  }
+  return Most;
+}
+
+/// Adds to \p Named the inputs behind the arguments that get values.
+void ScenarioMaker::passArguments(Scenario &Made, std::set<Term> &Named) {
+  std::set<Term> Shaping = flowOf(Shape).Inputs;
+  std::map<ObjectId, ObjectId> Buffers;
+  std::map<Term, int64_t> Unknowns;
+  for (auto [I, Argument] : llvm::enumerate(Launch.Arguments)) {
+    for (auto [Offset, Field] : Argument.Fields) {
+      CallField Scalar = {uint32_t(I), Offset, Terms[Field].Ty, true,
+                          Values[Field]};
+      std::set<Term> Sources = flowOf(Field).Inputs;
+      if (Scalar.Ty == Type::Ptr) {
+        ObjectId Object = objectAt(Scalar.Bits);
+        if (Object && !Linked.function(Object))
+          Scalar.Bits =
+              addressOf(
+                  Buffers.try_emplace(Object, FirstOpenObject + Buffers.size())
+                      .first->second) +
+              (Sources.empty() ? offsetAt(Scalar.Bits) : 0);
+        Scalar.IsKnown = Object || Sources.empty();
+      } else {
+        Scalar.IsKnown = llvm::all_of(Sources, [&](Term Input) {
+          return Shaping.contains(Input) ||
+                 (Made.Aim != Purpose::Open && !ir::isFloat(Terms[Input].Ty));
+        });
+        Made.HasLostArgument |=
+            Scalar.IsKnown && llvm::any_of(Sources, [&](Term Input) {
+              return Terms.inputOf(Input).IsLost && !Shaping.contains(Input);
+            });
+        if (Scalar.IsKnown)
+          Named.merge(Sources);
+      }
+      if (!Scalar.IsKnown)
+        Scalar.Bits =
+            Unknowns.try_emplace(Field, Unknowns.size()).first->second;
+      Made.Call.Fields.push_back(Scalar);
+    }
+  }
+}
+
+void ScenarioMaker::noteFreedom(Scenario &Made) {
+  std::set<Term> Extents = flowOf(Launch.Block).Inputs;
+  bool IsSquare = Launch.Block[0] == Launch.Block[1];
+  Made.HasGuessedBlock =
+      !IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
+      llvm::any_of(Extents, [&](Term Input) {
+        return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
+      });
+  std::set<Term> InSize = flowOf(Launch.Bytes).Inputs, SizeOnly = InSize;
+  for (Term T : Everything)
+    if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
+      for (Term Input : Search.inputsOf(T))
+        SizeOnly.erase(Input);
+  auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
+  // A fixed size may be just right for a block that was lost.
+  Made.HasLostSize = llvm::any_of(SizeOnly, IsLost) ||
+                     (Made.Call.DynamicBytes.value_or(0) &&
+                      llvm::any_of(Extents, [&](Term Input) {
+                        return IsLost(Input) && !InSize.contains(Input);
+                      }));
+  Made.HasFreeSize =
+      Made.HasLostSize || llvm::any_of(SizeOnly, [&](Term Input) {
+        int64_t Before = Values[Input];
+        bool IsFree = false;
+        for (int64_t Other : {Before / 2, 2 * Before + !Before}) {
+          Values.set(Input, Other);
+          IsFree |= isSize(Input) && Other != Before && holds(Guards);
+        }
+        Values.set(Input, Before);
+        return IsFree;
+      });
+}
+
+Scenario ScenarioMaker::snapshot(Purpose Aim) {
+  Scenario Made = {.Aim = Aim};
+  KernelCall &Call = Made.Call;
+  auto Extent = [&](const std::array<Term, 3> &Axes) {
+    return Dim3{uint32_t(Values[Axes[0]]), uint32_t(Values[Axes[1]]),
+                uint32_t(Values[Axes[2]])};
+  };
+  Call.Kernel = Launch.Kernel;
+  Call.Grid = Extent(Launch.Grid);
+  Call.Block = Extent(Launch.Block);
+  if (Launch.Bytes)
+    Call.DynamicBytes = Values[Launch.Bytes];
+  if (int64_t OptIn =
+          Launch.OptInPlusOne ? optInPlusOne(Launch.OptInPlusOne) : 0)
+    Made.OptInBytes = OptIn - 1;
+  if (Launch.Attempt)
+    Made.AttemptBytes = Values[Launch.Attempt->Value];
+
+  std::set<Term> Named = flowOf(Shape).Inputs;
+  Named.merge(flowOf(Launch.Grid).Inputs);
+  passArguments(Made, Named);
+  noteFreedom(Made);
+  for (Term Input : Named)
+    if (llvm::StringRef Name = Terms.inputOf(Input).Name;
+        !Name.empty() && isSize(Input))
+      Made.Inputs.push_back(llvm::formatv("'{0}' is {1}", Name, Values[Input]));
+  return Made;
+}
+
+} // namespace smemlint

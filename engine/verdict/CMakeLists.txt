@@ -1,0 +1,1 @@
+smemlint_library(verdict SOURCES Vote.cpp LINK smemlint_checks)

@@ -1,7 +1,0 @@
-#include "tool/gate/Baseline.h"
-#include "stress/fuzz/Fuzzer.h"
-
-void smemlint::fuzz(llvm::StringRef Input) {
-  llvm::consumeError(
-      Baseline::parse(Input, (AbsentFolder + "/known.json").str()).takeError());
-}

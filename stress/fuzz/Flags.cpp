@@ -1,8 +1,0 @@
-#include "stress/fuzz/Fuzzer.h"
-#include "tool/config/CompilerFlags.h"
-
-void smemlint::fuzz(llvm::StringRef Input) {
-  if (!Input.contains('/'))
-    llvm::consumeError(
-        translateFlags(splitCommand(Input), AbsentFolder).takeError());
-}

@@ -1,6 +1,0 @@
-#include "stress/fuzz/Fuzzer.h"
-
-extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  smemlint::fuzz({Data, Size});
-  return 0;
-}

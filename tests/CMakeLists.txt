@@ -1,0 +1,5 @@
+add_subdirectory(support)
+add_subdirectory(labelled)
+add_subdirectory(stress)
+add_subdirectory(property)
+add_subdirectory(fuzz)

@@ -1,0 +1,230 @@
+// Compares smemlint with the oracle on random kernels.
+//
+// SMEMLINT_PROPERTY_KERNELS and SMEMLINT_PROPERTY_SEED choose how many, and the
+// seed of the first. A kernel that fails is shrunk and printed.
+
+#include "tests/property/Oracle.h"
+#include "tests/support/TestProject.h"
+#include "tool/base/Json.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace smemlint::property {
+namespace {
+
+constexpr size_t KernelsPerBatch = 250;
+/// Every kernel gets the first. Only a finding in doubt needs all.
+constexpr unsigned UsualTrials = 3, MostTrials = 2000;
+
+struct Alarm {
+  std::string Check, Message;
+  int Line = 0, OtherLine = 0;
+};
+using Alarms = std::vector<Alarm>;
+
+bool confirms(const std::set<Event> &Seen, const Alarm &A) {
+  auto [Low, High] = std::minmax(A.Line, A.OtherLine);
+  const std::pair<StringRef, Event> Proofs[] = {
+      {"cuda-smem-race", {Fault::Race, Low, High}},
+      {"cuda-implicit-warp-sync", {Fault::WarpRace, Low, High}},
+      {"cuda-smem-out-of-bounds", {Fault::OutOfBounds, A.Line}},
+      {"cuda-smem-missing-size", {Fault::TooFewBytes}},
+      {"cuda-smem-size-in-elements", {Fault::TooFewBytes}},
+      {"cuda-smem-misaligned", {Fault::Misaligned, A.Line}},
+      {"cuda-smem-overlap", {Fault::Overlap}},
+      {"cuda-smem-uninitialized", {Fault::Uninitialized, A.Line}}};
+  // Nothing that a block does after a divergent barrier is defined.
+  return Seen.contains({Fault::Divergence}) ||
+         any_of(Proofs, [&](const auto &Proof) {
+           return Proof.first == A.Check && Seen.contains(Proof.second);
+         });
+}
+
+struct Verdict {
+  size_t NumFindings = 0;
+  /// Of the usual trials.
+  unsigned FaultyTrials = 0;
+  /// The check of a finding that no trial confirms, and its details.
+  std::string Complaint, Details;
+};
+
+uint64_t setting(StringRef Name, uint64_t Default) {
+  to_integer(sys::Process::GetEnv(Name).value_or(""), Default);
+  return Default;
+}
+
+class Property : public testing::Test, public TestProject {
+protected:
+  using Judge = std::vector<Verdict> (Property::*)(ArrayRef<Kernel>);
+
+  /// Judges every kernel, and fails the test for each complaint.
+  std::vector<Verdict> judgeAll(Judge How, uint64_t UsualCount) {
+    uint64_t Seed = setting("SMEMLINT_PROPERTY_SEED", 1);
+    uint64_t End = Seed + setting("SMEMLINT_PROPERTY_KERNELS", UsualCount);
+    std::vector<Verdict> All;
+    while (Seed < End) {
+      std::vector<Kernel> Kernels;
+      while (Seed < End && Kernels.size() < KernelsPerBatch)
+        Kernels.push_back(generateKernel(Seed++));
+      for (auto [K, Outcome] : zip(Kernels, (this->*How)(Kernels))) {
+        All.push_back(Outcome);
+        if (!Outcome.Complaint.empty())
+          ADD_FAILURE() << "seed " << K.Seed << ": " << Outcome.Complaint
+                        << "\n"
+                        << shrink(How, K, Outcome.Complaint);
+      }
+    }
+    return All;
+  }
+
+public:
+  std::vector<Verdict> askOracle(ArrayRef<Kernel> Kernels) {
+    Batch Source(Kernels, Spelling::Plain);
+    std::vector<Alarms> Found = alarmsIn(Source);
+    sys::DynamicLibrary Library = compile(Source);
+    std::vector<Verdict> Verdicts(Kernels.size());
+    if (!Library.isValid())
+      return Verdicts;
+    for (auto [I, K, Open, Outcome] : enumerate(Kernels, Found, Verdicts)) {
+      CompiledKernel Code = {
+          reinterpret_cast<decltype(Code.Entry)>(
+              Library.getAddressOfSymbol(("kernel" + utostr(I)).c_str())),
+          static_cast<Machine **>(Library.getAddressOfSymbol("TheMachine"))};
+      Outcome.NumFindings = Open.size();
+      for (unsigned Trial = 0;
+           Trial < (Open.empty() ? UsualTrials : MostTrials); ++Trial) {
+        std::set<Event> Seen = Cpu.run(K, Code, Trial);
+        Outcome.FaultyTrials += Trial < UsualTrials && !Seen.empty();
+        erase_if(Open, [&](const Alarm &A) { return confirms(Seen, A); });
+      }
+      if (Open.empty())
+        continue;
+      Outcome.Complaint = "false " + Open[0].Check;
+      Outcome.Details = formatv("line {0} (and {1}): {2}", Open[0].Line,
+                                Open[0].OtherLine, Open[0].Message);
+      if (StopsAtComplaint)
+        break;
+    }
+    sys::DynamicLibrary::closeLibrary(Library);
+    return Verdicts;
+  }
+
+  std::vector<Verdict> compareSpellings(ArrayRef<Kernel> Kernels) {
+    auto Checks = [](const Alarms &Found) {
+      std::set<std::string> Names;
+      for (const Alarm &A : Found)
+        Names.insert(A.Check);
+      return "{" + join(Names, ", ") + "}";
+    };
+    std::vector<Verdict> Verdicts(Kernels.size());
+    for (auto [Plain, Disguised, Outcome] :
+         zip(alarmsIn(Batch(Kernels, Spelling::Plain)),
+             alarmsIn(Batch(Kernels, Spelling::Disguised)), Verdicts)) {
+      Outcome.NumFindings = Plain.size();
+      if (Checks(Plain) != Checks(Disguised))
+        Outcome.Complaint = Checks(Plain) + " became " + Checks(Disguised);
+    }
+    return Verdicts;
+  }
+
+private:
+  /// The definite findings for each kernel.
+  std::vector<Alarms> alarmsIn(const Batch &Source) {
+    write("batch.cu", Source.Text);
+    ProcessResult Result =
+        lint({"--format=json", "--no-repairs", "-j1", "batch.cu"});
+    std::vector<Alarms> Found(Source.FirstLines.size());
+    if (Result.Status != 0 && Result.Status != 1) {
+      ADD_FAILURE() << Result.Errors;
+      return Found;
+    }
+    auto LineOf = [](const json::Value &Item) -> int {
+      return *Item.getAsObject()->getObject("location")->getInteger("line");
+    };
+    json::Value Report = cantFail(parseJson(Result.Output));
+    for (const json::Value &Item :
+         *Report.getAsObject()->getArray("findings")) {
+      const json::Object &Fields = *Item.getAsObject();
+      Alarm A = {Fields.getString("check")->str(),
+                 Fields.getString("message")->str(), LineOf(Item)};
+      for (const json::Value &Note : *Fields.getArray("notes"))
+        if (Note.getAsObject()->getString("role") == "other-access")
+          A.OtherLine = LineOf(Note);
+      Found[Source.kernelAt(A.Line)].push_back(A);
+    }
+    return Found;
+  }
+
+  sys::DynamicLibrary compile(const Batch &Source) {
+    write("batch.cpp", Source.Text);
+    StringRef Prelude = SMEMLINT_SOURCE_DIR "/tests/property/Prelude.inc";
+    EXPECT_THAT(run({SMEMLINT_HOST_COMPILER, "-std=c++17", "-w", "-fwrapv",
+                     "-fPIC", "-fno-exceptions", "-shared", "-include", Prelude,
+                     "batch.cpp", "-o", "batch.so"}),
+                exits(0, "", ""));
+    std::string Failure;
+    auto Library =
+        sys::DynamicLibrary::getLibrary(path("batch.so").c_str(), &Failure);
+    EXPECT_EQ(Failure, "");
+    return Library;
+  }
+
+  std::string shrink(Judge How, Kernel K, const std::string &Complaint) {
+    if (!ShrinksLeft)
+      return "";
+    --ShrinksLeft;
+    SaveAndRestore Shrinking(StopsAtComplaint, true);
+    auto Text = [](const Kernel &Of) {
+      return Batch(Of, Spelling::Plain).Text;
+    };
+    for (;;) {
+      std::vector<Kernel> Simpler = simplifications(K);
+      stable_sort(Simpler, [&](const Kernel &A, const Kernel &B) {
+        return Text(A).size() < Text(B).size();
+      });
+      std::vector<Verdict> Verdicts = (this->*How)(Simpler);
+      auto Same = find_if(
+          Verdicts, [&](const Verdict &V) { return V.Complaint == Complaint; });
+      if (Same == Verdicts.end())
+        return (this->*How)(K)[0].Details + "\n" + Text(K);
+      K = Simpler[Same - Verdicts.begin()];
+    }
+  }
+
+  Oracle Cpu;
+  bool StopsAtComplaint = false;
+  uint64_t ShrinksLeft = setting("SMEMLINT_PROPERTY_SHRINKS", 3);
+};
+
+TEST_F(Property, EveryDefiniteFindingHappensOnTheCpu) {
+  size_t Findings = 0;
+  // By the number of faulty trials: the kernels, and those with a finding.
+  size_t Kernels[UsualTrials + 1] = {}, Flagged[UsualTrials + 1] = {};
+  std::vector<Verdict> All = judgeAll(&Property::askOracle, 500);
+  for (const Verdict &Outcome : All) {
+    Findings += Outcome.NumFindings;
+    ++Kernels[Outcome.FaultyTrials];
+    Flagged[Outcome.FaultyTrials] += Outcome.NumFindings != 0;
+  }
+  outs() << All.size() << " kernels, " << Findings << " findings\n";
+  for (unsigned I = 0; I <= UsualTrials; ++I)
+    outs() << formatv("faulty in {0} of {1} trials: {2} kernels, {3} flagged\n",
+                      I, UsualTrials, Kernels[I], Flagged[I]);
+  outs().flush();
+  EXPECT_GE(Kernels[0], All.size() / 3) << "too few kernels are correct";
+  EXPECT_GE(Flagged[UsualTrials], Kernels[UsualTrials] * 85 / 100);
+}
+
+TEST_F(Property, NamesLayoutAndHelpersChangeNoVerdict) {
+  EXPECT_THAT(
+      judgeAll(&Property::compareSpellings, 250),
+      testing::Contains(testing::Field(&Verdict::NumFindings, testing::Gt(0))));
+}
+
+} // namespace
+} // namespace smemlint::property
