@@ -41,8 +41,8 @@ public:
   LaneValue evalOp(const ir::Node &N);
   LaneValue unset(ir::Type) { return fresh(Source::Chosen); }
   LaneValue boolean(bool Holds) { return LaneValue::known(Holds); }
-  Outcome split(const LaneValue &Tested, const ir::Node &Condition,
-                ThreadPath &Taken, ThreadPath &NotTaken);
+  BranchOutcome split(const LaneValue &Tested, const ir::Node &Condition,
+                      ThreadPath &Taken, ThreadPath &NotTaken);
   Chooser mergePaths(ThreadPath &Into, const ThreadPath &Other);
   LaneValue choose(const Chooser &How, const LaneValue &A, const LaneValue &B);
   void rejoin(ThreadPath &Where, const ThreadPath &Start) {

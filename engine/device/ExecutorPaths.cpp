@@ -10,13 +10,13 @@ using ir::Node;
 constexpr unsigned WorkPerRegister = 8;
 constexpr size_t MaxPartingsKept = 32;
 
-Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
-                        ThreadPath &Taken, ThreadPath &NotTaken) {
+BranchOutcome Executor::split(const LaneValue &Tested, const Node &Condition,
+                              ThreadPath &Taken, ThreadPath &NotTaken) {
   if (stopsAt(Condition))
-    return Outcome::Taken;
+    return BranchOutcome::Taken;
   Run.DependsOnBlock |= Tested.DependsOnBlock;
   if (Tested && Tested.isKnown() && Tested.Base.isUniform())
-    return Tested.Base[0] ? Outcome::Taken : Outcome::NotTaken;
+    return Tested.Base[0] ? BranchOutcome::Taken : BranchOutcome::NotTaken;
   const LaneValue &Known = Tested ? Tested : fresh(Source::Chosen);
   Column::View Bases = Known.Base.view(), Symbols = Known.Symbol.view();
   LaneMask Unsure;
@@ -27,7 +27,7 @@ Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
            Fails = Sure - Holds;
   recall(Taken.Guards.get(), Known, Unsure, Holds, Fails);
   if (!Unsure.any() && (!Holds.any() || !Fails.any()))
-    return Holds.any() ? Outcome::Taken : Outcome::NotTaken;
+    return Holds.any() ? BranchOutcome::Taken : BranchOutcome::NotTaken;
 
   Place Where = function().place(Condition);
   if (Holds.any() && Fails.any() && Where) {
@@ -45,7 +45,7 @@ Outcome Executor::split(const LaneValue &Tested, const Node &Condition,
     Taken.Guards =
         makeGuard(Taken.Guards, ++NextGuard, Unsure, Known, true, Where);
   }
-  return Outcome::Both;
+  return BranchOutcome::Both;
 }
 
 Executor::Chooser Executor::mergePaths(ThreadPath &Into,

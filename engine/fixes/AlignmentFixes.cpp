@@ -30,21 +30,21 @@ const Expr *returnedBy(const FunctionDecl *Function) {
 
 class AlignmentProposer {
 public:
-  explicit AlignmentProposer(Workshop &Shop)
-      : Shop(Shop), Editor(Shop.Editor), Context(Shop.Code.context()),
-        Evidence(Shop.Found.Evidence),
+  explicit AlignmentProposer(FixBuilder &Fixes)
+      : Fixes(Fixes), Editor(Fixes.Editor), Context(Fixes.Code.context()),
+        Evidence(Fixes.Found.Evidence),
         Align(std::to_string(Evidence.AlignBytes)) {}
 
   void run() {
     CallChain Chain =
-        Shop.Code.chainTo(Shop.Found.Where, Shop.Found, Role::Call);
+        Fixes.Code.chainTo(Fixes.Found.Where, Fixes.Found, Role::Call);
     Variable = sharedVariable();
     if (Chain.empty() || !Variable || Evidence.Accesses.empty() ||
         !Evidence.AlignBytes)
       return;
     if (Evidence.Accesses[0].OffsetBytes % Evidence.AlignBytes == 0)
-      Shop.offer("align '" + Variable->getName() + "' to " + Align + " bytes",
-                 alignDeclaration());
+      Fixes.offer("align '" + Variable->getName() + "' to " + Align + " bytes",
+                  alignDeclaration());
     proposePadding();
     Carve Made = carveOf(dyn_cast<Expr>(Chain[0].node()), Chain[0].Function);
     if (!Made.Cast)
@@ -52,21 +52,21 @@ public:
     proposeAlignedField(Made);
     // Moving a piece is right only if its contents come through it.
     if (Evidence.Accesses[0].IsWrite &&
-        !placeOf(Shop.Found, Role::Carve).File.empty())
+        !placeOf(Fixes.Found, Role::Carve).File.empty())
       proposeRounding(Made);
   }
 
 private:
   const VarDecl *sharedVariable() {
-    SourceSpan Wanted = placeOf(Shop.Found, Role::Declaration);
+    SourceSpan Wanted = placeOf(Fixes.Found, Role::Declaration);
     const VarDecl *Found = nullptr;
-    for (const FunctionDecl *Function : Shop.Code.functions())
+    for (const FunctionDecl *Function : Fixes.Code.functions())
       walk(Function->getBody(), [&](const Stmt *S) {
         const VarDecl *Each = isa<DeclRefExpr>(S) ? variableOf(S) : nullptr;
         if (!Each || !Each->hasAttr<CUDASharedAttr>() ||
             Each->getName() != Evidence.Object)
           return;
-        if (holdsLineOf(Shop.Code.spanOf(Each->getSourceRange()), Wanted))
+        if (holdsLineOf(Fixes.Code.spanOf(Each->getSourceRange()), Wanted))
           Found = Each;
       });
     return Found;
@@ -84,7 +84,7 @@ private:
   /// row by a variable, or a single element, and hands on no pitch with it.
   bool isUsedByRows(unsigned Rank) {
     bool IsSafe = true;
-    for (const FunctionDecl *Function : Shop.Code.functions())
+    for (const FunctionDecl *Function : Fixes.Code.functions())
       walk(Function, [&](const Position &Use) {
         if (!isa<DeclRefExpr>(Use.node()) || variableOf(Use.node()) != Variable)
           return;
@@ -136,10 +136,11 @@ private:
                              : llvm::formatv("({0} + {1}) / {2} * {2}", Extent,
                                              Elements - 1, Elements)
                                    .str();
-    Shop.offer("pad the rows of '" + Variable->getName() +
-                   "' to a multiple of " + Align + " bytes",
-               alignDeclaration() +
-                   Editor.replace(Row.getSizeExpr()->getSourceRange(), Padded));
+    Fixes.offer(
+        "pad the rows of '" + Variable->getName() + "' to a multiple of " +
+            Align + " bytes",
+        alignDeclaration() +
+            Editor.replace(Row.getSizeExpr()->getSourceRange(), Padded));
   }
 
   /// Follows the pointer of an access back through variables and helpers.
@@ -191,8 +192,8 @@ private:
         Variable->hasExternalStorage())
       return;
     auto Offer = [&](const std::string &To) {
-      Shop.offer("declare '" + Field->getName() + "' with alignas(" + To + ")",
-                 Editor.prepend(Field->getBeginLoc(), "alignas(" + To + ") "));
+      Fixes.offer("declare '" + Field->getName() + "' with alignas(" + To + ")",
+                  Editor.prepend(Field->getBeginLoc(), "alignas(" + To + ") "));
     };
     if (std::string Type = pointeeOf(Made);
         !Type.empty() && isa<CXXThisExpr>(bare(Member->getBase())))
@@ -205,7 +206,7 @@ private:
   Edits growLaunch() {
     if (!Variable->hasExternalStorage())
       return {};
-    std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+    std::vector<LaunchSite> Sites = launchSitesOf(Fixes);
     if (Sites.empty() || !Sites[0].Size)
       return Edits::impossible();
     const Expr *Size = Sites[0].Size;
@@ -314,10 +315,10 @@ private:
     for (const Edits &Change : {correctAlignOf(Made, To), roundCursor(Made, To),
                                 roundAddress(Made, To)})
       if (!Change.List.empty())
-        Shop.offer("round the start of the piece up to " + To, Change + Room);
+        Fixes.offer("round the start of the piece up to " + To, Change + Room);
   }
 
-  Workshop &Shop;
+  FixBuilder &Fixes;
   const SourceEditor &Editor;
   const ASTContext &Context;
   const Witness &Evidence;
@@ -327,6 +328,6 @@ private:
 
 } // namespace
 
-void proposeAlignment(Workshop &Shop) { AlignmentProposer(Shop).run(); }
+void proposeAlignment(FixBuilder &Fixes) { AlignmentProposer(Fixes).run(); }
 
 } // namespace smemlint::repair

@@ -36,18 +36,18 @@ const VarDecl *baseOf(const Stmt *Access) {
 
 class BarrierProposer {
 public:
-  explicit BarrierProposer(Workshop &Shop)
-      : Shop(Shop), Editor(Shop.Editor),
-        IsWarp(Shop.Found.Id == Check::ImplicitWarpSync),
+  explicit BarrierProposer(FixBuilder &Fixes)
+      : Fixes(Fixes), Editor(Fixes.Editor),
+        IsWarp(Fixes.Found.Id == Check::ImplicitWarpSync),
         Call(IsWarp ? "__syncwarp()" : "__syncthreads()"), Barrier(Call + ";"),
-        Threads(Shop.Code, IsWarp ? Team::Warp : Team::Block,
-                Shop.Found.Evidence.Block) {}
+        Threads(Fixes.Code, IsWarp ? Team::Warp : Team::Block,
+                Fixes.Found.Evidence.Block) {}
 
   void run() {
-    const Finding &Found = Shop.Found;
-    CallChain Access = Shop.Code.chainTo(Found.Where, Found, Role::Call);
+    const Finding &Found = Fixes.Found;
+    CallChain Access = Fixes.Code.chainTo(Found.Where, Found, Role::Call);
     Later = nestOf(Access);
-    Earlier = nestOf(Shop.Code.chainTo(
+    Earlier = nestOf(Fixes.Code.chainTo(
         placeOf(Found, Role::OtherAccess), Found,
         placeOf(Found, Role::OtherCall).File.empty() ? Role::Call
                                                      : Role::OtherCall));
@@ -62,16 +62,16 @@ public:
     proposeOneBarrier();
     proposeSplitGuard();
     // One finding stands for both orders of a pair, and for a run of steps.
-    Shop.offer("add " + Call + " before both accesses",
-               beforeInnermost(Later) + beforeInnermost(Earlier));
+    Fixes.offer("add " + Call + " before both accesses",
+                beforeInnermost(Later) + beforeInnermost(Earlier));
     proposeLockstep(baseOf(Access.front().node()));
     for (const Position &At : llvm::reverse(Later))
-      Shop.offer("add " + Call, before(At));
+      Fixes.offer("add " + Call, before(At));
   }
 
 private:
   SourceSpan spanOf(const Position &At) {
-    return Shop.Code.spanOf(At.node()->getSourceRange());
+    return Fixes.Code.spanOf(At.node()->getSourceRange());
   }
   Splitter splitter() { return {Editor, Threads, Barrier}; }
 
@@ -101,7 +101,7 @@ private:
     if (isa<CompoundStmt>(Body.node()) && Body.parent() &&
         isLoop(Body.parent()) &&
         !contains(Body.node(), llvm::IsaPred<ContinueStmt>))
-      Shop.offer(
+      Fixes.offer(
           "add " + Call + " at the end of the loop",
           after(Body.down(cast<CompoundStmt>(Body.node())->body_back())));
   }
@@ -110,20 +110,20 @@ private:
   void proposeOneBarrier() {
     proposeEndOfTrip();
     if (Shared < Later.size())
-      Shop.offer("add " + Call, before(Later[Shared]));
+      Fixes.offer("add " + Call, before(Later[Shared]));
     if (Shared < Earlier.size())
-      Shop.offer("add " + Call, after(Earlier[Shared]));
-    Shop.offer("add " + Call, beforeInnermost(Later));
+      Fixes.offer("add " + Call, after(Earlier[Shared]));
+    Fixes.offer("add " + Call, beforeInnermost(Later));
   }
 
   void proposeSplitAssignment() {
     // Two writes to one place need different addresses, and not an order.
-    if (llvm::all_of(Shop.Found.Evidence.Accesses,
+    if (llvm::all_of(Fixes.Found.Evidence.Accesses,
                      [](const WitnessAccess &Each) { return Each.IsWrite; }))
       return;
     for (bool AlsoAfter : {false, true})
-      Shop.offer("read, wait at " + Call + ", then write",
-                 splitter().splitAssignment(Later.back(), AlsoAfter));
+      Fixes.offer("read, wait at " + Call + ", then write",
+                  splitter().splitAssignment(Later.back(), AlsoAfter));
   }
 
   void proposeSplitGuard() {
@@ -135,9 +135,9 @@ private:
                                  : Earlier[Shared];
     std::string Title = "split the branch around " + Call;
     Edits Split = splitter().splitGuard(Second);
-    Shop.offer(Title, Split);
+    Fixes.offer(Title, Split);
     if (Shared > 0)
-      Shop.offer(Title, Split + after(Later[Shared - 1]));
+      Fixes.offer(Title, Split + after(Later[Shared - 1]));
   }
 
   /// Ends each step that writes through \p Base with a barrier.
@@ -187,10 +187,10 @@ private:
         break;
       Change += separateSteps(At, Base, Split);
     }
-    Shop.offer("separate the steps with " + Call, Change);
+    Fixes.offer("separate the steps with " + Call, Change);
   }
 
-  Workshop &Shop;
+  FixBuilder &Fixes;
   const SourceEditor &Editor;
   bool IsWarp;
   std::string Call, Barrier;
@@ -202,6 +202,6 @@ private:
 
 } // namespace
 
-void proposeBarriers(Workshop &Shop) { BarrierProposer(Shop).run(); }
+void proposeBarriers(FixBuilder &Fixes) { BarrierProposer(Fixes).run(); }
 
 } // namespace smemlint::repair

@@ -160,9 +160,10 @@ static bool isHandedIn(const Expr *Size) {
                       isa_and_nonnull<ParmVarDecl>(variableOf(Size));
 }
 
-std::vector<LaunchSite> launchSitesOf(Workshop &Shop) {
-  const Finding &Found = Shop.Found;
-  CallChain Chain = Shop.Code.chainTo(Found.Evidence.Launch, Found, Role::Call);
+std::vector<LaunchSite> launchSitesOf(FixBuilder &Fixes) {
+  const Finding &Found = Fixes.Found;
+  CallChain Chain =
+      Fixes.Code.chainTo(Found.Evidence.Launch, Found, Role::Call);
   std::vector<LaunchSite> Sites;
   for (const Position &At : Chain) {
     std::optional<LaunchSite> Site =

@@ -23,7 +23,7 @@ struct LaunchSite {
 
 /// The finding's launch, and then the same as each wrapper's caller writes it,
 /// for as long as the size is handed in.
-std::vector<LaunchSite> launchSitesOf(Workshop &Shop);
+std::vector<LaunchSite> launchSitesOf(FixBuilder &Fixes);
 
 /// Writes, replaces or assigns the size.
 Edits setSize(const SourceEditor &Editor, const LaunchSite &Site,

@@ -31,13 +31,14 @@ static const FunctionDecl *functionNamedBy(const Expr *E) {
 
 /// Points the opt-in that the author wrote for this launch at its kernel and
 /// size.
-static void proposeCorrection(Workshop &Shop, const LaunchSite &Site) {
-  const SourceEditor &Editor = Shop.Editor;
-  const ASTContext &Context = Shop.Code.context();
+static void proposeCorrection(FixBuilder &Fixes, const LaunchSite &Site) {
+  const SourceEditor &Editor = Fixes.Editor;
+  const ASTContext &Context = Fixes.Code.context();
   std::string Size = sizeText(Editor, Site);
   if (!Site.Kernel || !Site.SizeField.empty() || Size.empty())
     return;
-  for (const Position &At : Shop.Code.find(placeOf(Shop.Found, Role::OptIn))) {
+  for (const Position &At :
+       Fixes.Code.find(placeOf(Fixes.Found, Role::OptIn))) {
     if (At.Function != Site.Where.Function ||
         calleeName(At.node()) != "cudaFuncSetAttribute")
       continue;
@@ -56,28 +57,28 @@ static void proposeCorrection(Workshop &Shop, const LaunchSite &Site) {
     if (Launches != 1 || HasKernel == HasSize || Kernel.empty())
       continue;
     if (HasSize && Set && Set->getPrimaryTemplate() &&
-        StringRef(Shop.Found.Evidence.Kernel)
+        StringRef(Fixes.Found.Evidence.Kernel)
             .contains((Set->getName() + "<").str()))
-      Shop.offer("opt in for '" + Kernel + "'",
-                 Editor.replace(Call->getArg(0)->getSourceRange(), Kernel));
-    if (HasKernel && Shop.Found.Evidence.OptInBytes &&
+      Fixes.offer("opt in for '" + Kernel + "'",
+                  Editor.replace(Call->getArg(0)->getSourceRange(), Kernel));
+    if (HasKernel && Fixes.Found.Evidence.OptInBytes &&
         holdsAt(Site.Size, Call->getBeginLoc(), Context))
-      Shop.offer("opt in to '" + Size + "' bytes",
-                 Editor.replace(Call->getArg(2)->getSourceRange(), Size));
+      Fixes.offer("opt in to '" + Size + "' bytes",
+                  Editor.replace(Call->getArg(2)->getSourceRange(), Size));
   }
 }
 
-void proposeOptIn(Workshop &Shop) {
-  const FunctionDecl *Kernel = Shop.Code.kernelOf(Shop.Found.Evidence);
-  for (const LaunchSite &Site : launchSitesOf(Shop)) {
+void proposeOptIn(FixBuilder &Fixes) {
+  const FunctionDecl *Kernel = Fixes.Code.kernelOf(Fixes.Found.Evidence);
+  for (const LaunchSite &Site : launchSitesOf(Fixes)) {
     std::set<const FunctionDecl *> Seen;
     if (Kernel && definitionCalledBy(Site.Where.node()) == Kernel &&
         !mayUseDynamic(Kernel, Seen))
-      Shop.offer("give no dynamic shared memory, which this kernel never uses",
-                 setSize(Shop.Editor, Site, "0"));
-    proposeCorrection(Shop, Site);
-    Shop.offer("call cudaFuncSetAttribute before the launch",
-               optIn(Shop.Editor, Site, sizeText(Shop.Editor, Site)));
+      Fixes.offer("give no dynamic shared memory, which this kernel never uses",
+                  setSize(Fixes.Editor, Site, "0"));
+    proposeCorrection(Fixes, Site);
+    Fixes.offer("call cudaFuncSetAttribute before the launch",
+                optIn(Fixes.Editor, Site, sizeText(Fixes.Editor, Site)));
   }
 }
 

@@ -7,7 +7,7 @@ namespace smemlint {
 
 using namespace repair;
 
-void Workshop::offer(const llvm::Twine &Title, Edits Change) {
+void FixBuilder::offer(const llvm::Twine &Title, Edits Change) {
   if (!Change.IsPossible || Change.List.empty())
     return;
   llvm::stable_sort(Change.List, [](const Edit &A, const Edit &B) {
@@ -33,7 +33,7 @@ void Workshop::offer(const llvm::Twine &Title, Edits Change) {
     Candidates.push_back({Title.str(), std::move(Joined)});
 }
 
-using Proposer = void (*)(Workshop &);
+using Proposer = void (*)(FixBuilder &);
 
 static Proposer proposerFor(Check Id) {
   switch (Id) {
@@ -64,9 +64,9 @@ std::vector<Fix> proposeFixes(const ParseRequest &Request,
         return;
       CodeIndex Code(File.Context);
       SourceEditor Editor(Code);
-      Workshop Shop = {Found, Code, Editor};
-      Propose(Shop);
-      Candidates = std::move(Shop.Candidates);
+      FixBuilder Fixes = {Found, Code, Editor};
+      Propose(Fixes);
+      Candidates = std::move(Fixes.Candidates);
     }));
   return Candidates;
 }

@@ -8,7 +8,7 @@
 namespace smemlint::repair {
 
 /// One finding's code, and the candidates so far.
-struct Workshop {
+struct FixBuilder {
   const Finding &Found;
   CodeIndex &Code;
   const SourceEditor &Editor;
@@ -18,11 +18,11 @@ struct Workshop {
   void offer(const llvm::Twine &Title, Edits Change);
 };
 
-void proposeBarriers(Workshop &Shop);
-void proposeAlignment(Workshop &Shop);
-void proposeSize(Workshop &Shop);
-void proposeScaling(Workshop &Shop);
-void proposeOptIn(Workshop &Shop);
+void proposeBarriers(FixBuilder &Fixes);
+void proposeAlignment(FixBuilder &Fixes);
+void proposeSize(FixBuilder &Fixes);
+void proposeScaling(FixBuilder &Fixes);
+void proposeOptIn(FixBuilder &Fixes);
 
 } // namespace smemlint::repair
 

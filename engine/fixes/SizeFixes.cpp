@@ -9,11 +9,11 @@ namespace smemlint::repair {
 constexpr double MaxExcessFactor = 2, MaxExcessBytes = 256;
 
 /// More bytes may need an opt-in too, so that is the second candidate.
-static void offerSize(Workshop &Shop, const LaunchSite &Site,
+static void offerSize(FixBuilder &Fixes, const LaunchSite &Site,
                       const std::string &Title, const Edits &Change,
                       const std::string &Size) {
-  Shop.offer(Title, Change);
-  Shop.offer(Title + ", and opt in", Change + optIn(Shop.Editor, Site, Size));
+  Fixes.offer(Title, Change);
+  Fixes.offer(Title + ", and opt in", Change + optIn(Fixes.Editor, Site, Size));
 }
 
 /// Otherwise one kernel's size would be given to others too.
@@ -45,10 +45,10 @@ static const VarDecl *privateVariable(const LaunchSite &Site) {
 
 /// The types, as the kernel writes them, of the elements that it indexes; those
 /// at the finding's access come first.
-static std::vector<QualType> elementTypes(Workshop &Shop,
+static std::vector<QualType> elementTypes(FixBuilder &Fixes,
                                           const FunctionDecl *Kernel) {
   std::vector<QualType> Types;
-  for (const Position &At : Shop.Code.find(placeOf(Shop.Found, Role::Access)))
+  for (const Position &At : Fixes.Code.find(placeOf(Fixes.Found, Role::Access)))
     if (const auto *E = dyn_cast<Expr>(At.node());
         E && (At.Function == Kernel || !At.Function->hasAttr<CUDAGlobalAttr>()))
       walk(E, [&](const Stmt *S) {
@@ -67,9 +67,9 @@ static std::vector<QualType> elementTypes(Workshop &Shop,
   return Types;
 }
 
-static std::string elementSize(Workshop &Shop, const LaunchSite &Site) {
-  const Witness &Evidence = Shop.Found.Evidence;
-  const FunctionDecl *Kernel = Shop.Code.kernelOf(Evidence);
+static std::string elementSize(FixBuilder &Fixes, const LaunchSite &Site) {
+  const Witness &Evidence = Fixes.Found.Evidence;
+  const FunctionDecl *Kernel = Fixes.Code.kernelOf(Evidence);
   if (!Kernel) {
     // The kernel is in another file, and only the witness names its type.
     bool IsAccessed = !Evidence.Accesses.empty() &&
@@ -79,10 +79,10 @@ static std::string elementSize(Workshop &Shop, const LaunchSite &Site) {
                ? "sizeof(" + Evidence.ElementType + ")"
                : "";
   }
-  for (QualType Type : elementTypes(Shop, Kernel))
-    if (auto Size = Shop.Code.context().getTypeSizeInCharsIfKnown(Type);
+  for (QualType Type : elementTypes(Fixes, Kernel))
+    if (auto Size = Fixes.Code.context().getTypeSizeInCharsIfKnown(Type);
         Size && Size->getQuantity() == Evidence.ElementBytes)
-      return sizeOf(Shop.Editor, Site, Kernel, Type);
+      return sizeOf(Fixes.Editor, Site, Kernel, Type);
   return "";
 }
 
@@ -96,17 +96,17 @@ static bool canHoldSize(const VarDecl *Variable, const LaunchSite &Site) {
   return Holds(Site.Block) && llvm::all_of(Site.Arguments, Holds);
 }
 
-void proposeSize(Workshop &Shop) {
-  const Witness &Evidence = Shop.Found.Evidence;
-  const FunctionDecl *Kernel = Shop.Code.kernelOf(Evidence);
-  std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+void proposeSize(FixBuilder &Fixes) {
+  const Witness &Evidence = Fixes.Found.Evidence;
+  const FunctionDecl *Kernel = Fixes.Code.kernelOf(Evidence);
+  std::vector<LaunchSite> Sites = launchSitesOf(Fixes);
   if (!Kernel)
     return;
   for (const LaunchSite &Site : llvm::reverse(Sites)) {
     // A size that is handed in is for the caller to decide.
     if (Site.IsSizeHandedIn)
       continue;
-    Vocabulary Words(Shop, Site, Kernel);
+    Vocabulary Words(Fixes, Site, Kernel);
     std::optional<Formula> Bytes = footprintOf(Kernel, Words);
     auto Needed = double(Evidence.NeededBytes);
     if (!Bytes || Bytes->valueAtWitness() < Needed ||
@@ -118,33 +118,33 @@ void proposeSize(Workshop &Shop) {
     std::string Title = "give the launch '" + Size + "' bytes";
     if (const VarDecl *Variable = privateVariable(Site);
         Variable && canHoldSize(Variable, Site))
-      Shop.offer(Title, Shop.Editor.replace(
-                            Variable->getInit()->getSourceRange(), Size));
-    offerSize(Shop, Site, Title, setSize(Shop.Editor, Site, Size), Size);
+      Fixes.offer(Title, Fixes.Editor.replace(
+                             Variable->getInit()->getSourceRange(), Size));
+    offerSize(Fixes, Site, Title, setSize(Fixes.Editor, Site, Size), Size);
   }
 }
 
-void proposeScaling(Workshop &Shop) {
-  const SourceEditor &Editor = Shop.Editor;
-  std::vector<LaunchSite> Sites = launchSitesOf(Shop);
+void proposeScaling(FixBuilder &Fixes) {
+  const SourceEditor &Editor = Fixes.Editor;
+  std::vector<LaunchSite> Sites = launchSitesOf(Fixes);
   for (const LaunchSite &Site : llvm::reverse(Sites)) {
-    std::string Factor = Site.Size ? elementSize(Shop, Site) : "";
+    std::string Factor = Site.Size ? elementSize(Fixes, Site) : "";
     std::string Count = Site.Size ? Editor.factor(Site.Size) : "";
     if (Factor.empty() || Count.empty() || !isForOneKernel(Site))
       continue;
     std::string Title = "multiply the size by " + Factor;
     std::string Bytes = (Count + " * ").append(Factor);
     if (!Site.SizeField.empty())
-      offerSize(Shop, Site, Title,
+      offerSize(Fixes, Site, Title,
                 Editor.replace(Site.Size->getSourceRange(), Bytes),
                 Site.SizeField);
     else
-      offerSize(Shop, Site, Title, setSize(Editor, Site, Bytes),
+      offerSize(Fixes, Site, Title, setSize(Editor, Site, Bytes),
                 isPure(Site.Size) ? Bytes : "");
     if (const VarDecl *Variable = privateVariable(Site))
-      Shop.offer(Title, Editor.replace(Variable->getInit()->getSourceRange(),
-                                       Editor.factor(Variable->getInit()) +
-                                           " * " + Factor));
+      Fixes.offer(Title, Editor.replace(Variable->getInit()->getSourceRange(),
+                                        Editor.factor(Variable->getInit()) +
+                                            " * " + Factor));
   }
 }
 

@@ -12,9 +12,10 @@ namespace smemlint::repair {
 /// Each answer is exact, or else says only what holds for any launch.
 class Vocabulary {
 public:
-  Vocabulary(Workshop &Shop, const LaunchSite &Site, const FunctionDecl *Kernel)
-      : Editor(Shop.Editor), Context(Shop.Code.context()),
-        Evidence(Shop.Found.Evidence), Site(Site), Kernel(Kernel),
+  Vocabulary(FixBuilder &Fixes, const LaunchSite &Site,
+             const FunctionDecl *Kernel)
+      : Editor(Fixes.Editor), Context(Fixes.Code.context()),
+        Evidence(Fixes.Found.Evidence), Site(Site), Kernel(Kernel),
         IsGeneric(isGeneric(Site.Where.Function)) {}
 
   Bounds blockExtent(unsigned Axis);

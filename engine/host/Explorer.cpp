@@ -273,16 +273,16 @@ std::optional<bool> Explorer::decided(HostPath Where, Term Tested) const {
   return std::nullopt;
 }
 
-Outcome Explorer::split(Term Tested, const Node &, HostPath &Taken,
-                        HostPath &NotTaken) {
+BranchOutcome Explorer::split(Term Tested, const Node &, HostPath &Taken,
+                              HostPath &NotTaken) {
   Tested = Tested ? Terms.cast(Type::Bool, Tested) : unset(Type::Bool);
   if (std::optional<int64_t> Holds = Terms.valueOf(Tested))
-    return *Holds ? Outcome::Taken : Outcome::NotTaken;
+    return *Holds ? BranchOutcome::Taken : BranchOutcome::NotTaken;
   if (std::optional<bool> Holds = decided(Taken, Tested))
-    return *Holds ? Outcome::Taken : Outcome::NotTaken;
+    return *Holds ? BranchOutcome::Taken : BranchOutcome::NotTaken;
   NotTaken = extend(Taken, Terms.negate(Tested));
   Taken = extend(Taken, Tested);
-  return Outcome::Both;
+  return BranchOutcome::Both;
 }
 
 Term Explorer::mergePaths(HostPath &Into, HostPath Other) {

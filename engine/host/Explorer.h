@@ -27,8 +27,8 @@ public:
   Term evalOp(const ir::Node &N);
   Term unset(ir::Type Ty) { return unknown(Ty, {.IsLost = true}); }
   Term boolean(bool Holds) { return Terms.boolean(Holds); }
-  Outcome split(Term Tested, const ir::Node &, HostPath &Taken,
-                HostPath &NotTaken);
+  BranchOutcome split(Term Tested, const ir::Node &, HostPath &Taken,
+                      HostPath &NotTaken);
   Term mergePaths(HostPath &Into, HostPath Other);
   Term choose(Term Condition, Term A, Term B);
   void rejoin(HostPath &Where, HostPath Start) { Where = Start; }

@@ -8,7 +8,7 @@
 //
 //   Value evalOp(const Node &)           every operation not handled here
 //   Value unset(Type)                    a register that was never set
-//   Outcome split(Value, const Node &, Path &Taken, Path &NotTaken)
+//   BranchOutcome split(Value, const Node &, Path &Taken, Path &NotTaken)
 //   Chooser mergePaths(Path &Into, const Path &Other)
 //   Value choose(const Chooser &, Value FromInto, Value FromOther)
 //   void rejoin(Path &, const Path &Entry)     all that entered has come out
@@ -27,7 +27,7 @@
 
 namespace smemlint {
 
-enum class Outcome : uint8_t { Taken, NotTaken, Both };
+enum class BranchOutcome : uint8_t { Taken, NotTaken, Both };
 
 /// Deeper calls are not followed, which also ends recursion.
 constexpr unsigned MaxCallDepth = 48;
@@ -201,12 +201,12 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
     if (!Now.IsLive)
       return Other;
     switch (derived().split(Tested, Condition, Now.Where, Other.Where)) {
-    case Outcome::Taken:
+    case BranchOutcome::Taken:
       break;
-    case Outcome::NotTaken:
+    case BranchOutcome::NotTaken:
       Other = take();
       break;
-    case Outcome::Both:
+    case BranchOutcome::Both:
       Other.IsLive = true;
       Other.Registers = Now.Registers;
       Other.Objects = Now.Objects;

@@ -45,7 +45,7 @@ bool confirms(const std::set<Event> &Seen, const Alarm &A) {
          });
 }
 
-struct Verdict {
+struct KernelCheck {
   size_t NumFindings = 0;
   /// Of the usual trials.
   unsigned FaultyTrials = 0;
@@ -60,13 +60,13 @@ uint64_t setting(StringRef Name, uint64_t Default) {
 
 class Property : public testing::Test, public TestProject {
 protected:
-  using Judge = std::vector<Verdict> (Property::*)(ArrayRef<Kernel>);
+  using Judge = std::vector<KernelCheck> (Property::*)(ArrayRef<Kernel>);
 
   /// Judges every kernel, and fails the test for each complaint.
-  std::vector<Verdict> judgeAll(Judge How, uint64_t UsualCount) {
+  std::vector<KernelCheck> judgeAll(Judge How, uint64_t UsualCount) {
     uint64_t Seed = setting("SMEMLINT_PROPERTY_SEED", 1);
     uint64_t End = Seed + setting("SMEMLINT_PROPERTY_KERNELS", UsualCount);
-    std::vector<Verdict> All;
+    std::vector<KernelCheck> All;
     while (Seed < End) {
       std::vector<Kernel> Kernels;
       while (Seed < End && Kernels.size() < KernelsPerBatch)
@@ -83,14 +83,14 @@ protected:
   }
 
 public:
-  std::vector<Verdict> askOracle(ArrayRef<Kernel> Kernels) {
+  std::vector<KernelCheck> askOracle(ArrayRef<Kernel> Kernels) {
     Batch Source(Kernels, Spelling::Plain);
     std::vector<Alarms> Found = alarmsIn(Source);
     sys::DynamicLibrary Library = compile(Source);
-    std::vector<Verdict> Verdicts(Kernels.size());
+    std::vector<KernelCheck> Checked(Kernels.size());
     if (!Library.isValid())
-      return Verdicts;
-    for (auto [I, K, Open, Outcome] : enumerate(Kernels, Found, Verdicts)) {
+      return Checked;
+    for (auto [I, K, Open, Outcome] : enumerate(Kernels, Found, Checked)) {
       CompiledKernel Code = {
           reinterpret_cast<decltype(Code.Entry)>(
               Library.getAddressOfSymbol(("kernel" + utostr(I)).c_str())),
@@ -111,25 +111,25 @@ public:
         break;
     }
     sys::DynamicLibrary::closeLibrary(Library);
-    return Verdicts;
+    return Checked;
   }
 
-  std::vector<Verdict> compareSpellings(ArrayRef<Kernel> Kernels) {
+  std::vector<KernelCheck> compareSpellings(ArrayRef<Kernel> Kernels) {
     auto Checks = [](const Alarms &Found) {
       std::set<std::string> Names;
       for (const Alarm &A : Found)
         Names.insert(A.Check);
       return "{" + join(Names, ", ") + "}";
     };
-    std::vector<Verdict> Verdicts(Kernels.size());
+    std::vector<KernelCheck> Checked(Kernels.size());
     for (auto [Plain, Disguised, Outcome] :
          zip(alarmsIn(Batch(Kernels, Spelling::Plain)),
-             alarmsIn(Batch(Kernels, Spelling::Disguised)), Verdicts)) {
+             alarmsIn(Batch(Kernels, Spelling::Disguised)), Checked)) {
       Outcome.NumFindings = Plain.size();
       if (Checks(Plain) != Checks(Disguised))
         Outcome.Complaint = Checks(Plain) + " became " + Checks(Disguised);
     }
-    return Verdicts;
+    return Checked;
   }
 
 private:
@@ -187,12 +187,13 @@ private:
       stable_sort(Simpler, [&](const Kernel &A, const Kernel &B) {
         return Text(A).size() < Text(B).size();
       });
-      std::vector<Verdict> Verdicts = (this->*How)(Simpler);
-      auto Same = find_if(
-          Verdicts, [&](const Verdict &V) { return V.Complaint == Complaint; });
-      if (Same == Verdicts.end())
+      std::vector<KernelCheck> Checked = (this->*How)(Simpler);
+      auto Same = find_if(Checked, [&](const KernelCheck &V) {
+        return V.Complaint == Complaint;
+      });
+      if (Same == Checked.end())
         return (this->*How)(K)[0].Details + "\n" + Text(K);
-      K = Simpler[Same - Verdicts.begin()];
+      K = Simpler[Same - Checked.begin()];
     }
   }
 
@@ -205,8 +206,8 @@ TEST_F(Property, EveryDefiniteFindingHappensOnTheCpu) {
   size_t Findings = 0;
   // By the number of faulty trials: the kernels, and those with a finding.
   size_t Kernels[UsualTrials + 1] = {}, Flagged[UsualTrials + 1] = {};
-  std::vector<Verdict> All = judgeAll(&Property::askOracle, 500);
-  for (const Verdict &Outcome : All) {
+  std::vector<KernelCheck> All = judgeAll(&Property::askOracle, 500);
+  for (const KernelCheck &Outcome : All) {
     Findings += Outcome.NumFindings;
     ++Kernels[Outcome.FaultyTrials];
     Flagged[Outcome.FaultyTrials] += Outcome.NumFindings != 0;
@@ -221,9 +222,9 @@ TEST_F(Property, EveryDefiniteFindingHappensOnTheCpu) {
 }
 
 TEST_F(Property, NamesLayoutAndHelpersChangeNoVerdict) {
-  EXPECT_THAT(
-      judgeAll(&Property::compareSpellings, 250),
-      testing::Contains(testing::Field(&Verdict::NumFindings, testing::Gt(0))));
+  EXPECT_THAT(judgeAll(&Property::compareSpellings, 250),
+              testing::Contains(
+                  testing::Field(&KernelCheck::NumFindings, testing::Gt(0))));
 }
 
 } // namespace

@@ -7,7 +7,7 @@
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "tool/verify/BundleFolder.h"
-#include "tool/verify/Outcome.h"
+#include "tool/verify/BundleResults.h"
 #include "tool/verify/Subjects.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,7 +29,7 @@ code that could not be analysed or built.
 
 struct VerifyOptions : Output {
   std::string Emit, Results;
-  OutcomeFormat Format = OutcomeFormat::Text;
+  ResultsFormat Format = ResultsFormat::Text;
   /// For the bundle's runner.
   std::vector<std::string> Passed;
 };
@@ -39,7 +39,7 @@ std::vector<Option> ownOptions(VerifyOptions &Own) {
     constexpr StringRef Names[] = {"text", "json", "sarif"};
     if (!is_contained(Names, Name))
       return unknownWord("format", Name, Names);
-    Own.Format = OutcomeFormat(find(Names, Name) - Names);
+    Own.Format = ResultsFormat(find(Names, Name) - Names);
     return Error::success();
   };
   auto SetLimit = [&](StringRef Text) -> Error {
@@ -59,7 +59,7 @@ std::vector<Option> ownOptions(VerifyOptions &Own) {
 }
 
 Expected<ExitCode> reportOn(StringRef Folder, const VerifyOptions &Own) {
-  Expected<Outcome> Loaded = Outcome::load(Folder);
+  Expected<BundleResults> Loaded = BundleResults::load(Folder);
   if (!Loaded)
     return Loaded.takeError();
   Expected<std::string> Text = Loaded->render(Own.Format);
@@ -156,7 +156,7 @@ Expected<ExitCode> runVerify(Arguments Words) {
   }
   if (Own.Emit.empty())
     return verifyHere(std::move(*Options), std::move(Own));
-  if (!Own.File.empty() || Own.Format != OutcomeFormat::Text ||
+  if (!Own.File.empty() || Own.Format != ResultsFormat::Text ||
       !Own.Passed.empty())
     return failure("--emit runs nothing, so it takes no -o, --format or "
                    "--time-limit");

@@ -1,5 +1,5 @@
 smemlint_library(verify
-  SOURCES BundleFolder.cpp Outcome.cpp Subjects.cpp
+  SOURCES BundleFolder.cpp BundleResults.cpp Subjects.cpp
   LINK smemlint_bundle smemlint_output smemlint_pipeline smemlint_repair)
 
 smemlint_test(verify SOURCES VerifyTest.cpp

@@ -17,7 +17,7 @@ static bool isEmptyClass(QualType T) {
 }
 
 /// Whether the author names a piece of memory by initialising \p P.
-static bool namesPointer(const Place &P) {
+static bool namesPointer(const LValue &P) {
   if (!P.Decl || P.Decl->isImplicit() || !P.Decl->getIdentifier())
     return false;
   if (P.Ty->isReferenceType())
@@ -25,10 +25,10 @@ static bool namesPointer(const Place &P) {
   return P.Ty->isPointerType() && !P.Ty->isFunctionPointerType();
 }
 
-NodeId FunctionLowering::initialize(const Place &To, const Expr *Init) {
+NodeId FunctionLowering::initialize(const LValue &To, const Expr *Init) {
   if (isAggregate(To.Ty)) {
     Steps S(B);
-    Place Held = hold(To, S);
+    LValue Held = hold(To, S);
     S.add(aggregate(Held, Init));
     return S.finish();
   }
@@ -41,7 +41,7 @@ NodeId FunctionLowering::initialize(const Place &To, const Expr *Init) {
   return store(To, Value);
 }
 
-NodeId FunctionLowering::copy(const Place &To, const Place &From,
+NodeId FunctionLowering::copy(const LValue &To, const LValue &From,
                               SourceRange Range) {
   uint64_t Bytes = U.sizeOf(To.Ty);
   if (isEmptyClass(To.Ty))
@@ -54,7 +54,7 @@ NodeId FunctionLowering::copy(const Place &To, const Place &From,
       {.Aux = Align, .Loc = U.Sources.locate(Range), .Text = U.spell(To.Ty)});
 }
 
-NodeId FunctionLowering::zero(const Place &To) {
+NodeId FunctionLowering::zero(const LValue &To) {
   if (!isAggregate(To.Ty))
     return store(To, B.constant(U.typeOf(To.Ty), 0));
   if (isEmptyClass(To.Ty) || !U.sizeOf(To.Ty))
@@ -66,8 +66,8 @@ NodeId FunctionLowering::zero(const Place &To) {
                  .Text = U.spell(To.Ty)});
 }
 
-Place FunctionLowering::base(const Place &Object, QualType Base) {
-  Place P{Place::Memory, Object.Node, Base, Object.Range};
+LValue FunctionLowering::base(const LValue &Object, QualType Base) {
+  LValue P{LValue::Memory, Object.Node, Base, Object.Range};
   const CXXRecordDecl *Derived = Object.Ty->getAsCXXRecordDecl();
   if (const ASTRecordLayout *Layout = U.layoutOf(Derived))
     for (const CXXBaseSpecifier &Direct : Derived->bases())
@@ -82,12 +82,12 @@ Place FunctionLowering::base(const Place &Object, QualType Base) {
 }
 
 NodeId FunctionLowering::forEachElement(
-    const Place &Array, QualType Element, uint64_t First,
-    llvm::function_ref<NodeId(const Place &)> Body) {
+    const LValue &Array, QualType Element, uint64_t First,
+    llvm::function_ref<NodeId(const LValue &)> Body) {
   uint64_t Bytes = U.sizeOf(Element);
   uint32_t Counter = B.newRegister();
   NodeId Offset = B.get(Type::U64, Counter);
-  NodeId Trip = Body({Place::Memory, B.binary(Op::Add, Array.Node, Offset),
+  NodeId Trip = Body({LValue::Memory, B.binary(Op::Add, Array.Node, Offset),
                       Element, Array.Range});
   if (Trip == Nothing || !Bytes)
     return Nothing;
@@ -99,14 +99,14 @@ NodeId FunctionLowering::forEachElement(
               {.Loc = U.Sources.locate(Array.Range)})});
 }
 
-NodeId FunctionLowering::initializerList(const Place &To, const Expr *Whole,
+NodeId FunctionLowering::initializerList(const LValue &To, const Expr *Whole,
                                          ArrayRef<Expr *> Inits,
                                          const Expr *Filler,
                                          const FieldDecl *UnionField) {
   // A longer list is data, and would only slow the executor.
   constexpr size_t MaxElements = 1024;
   Steps S(B);
-  auto Initialize = [&](const Place &Part, const Expr *Init) {
+  auto Initialize = [&](const LValue &Part, const Expr *Init) {
     // Only a default member initialiser means this object by `this`.
     llvm::SaveAndRestore Object(
         This, isa_and_nonnull<CXXDefaultInitExpr>(Init) ? To : This);
@@ -122,11 +122,11 @@ NodeId FunctionLowering::initializerList(const Place &To, const Expr *Whole,
     if (FillsWithZero)
       S.add(zero(To));
     for (auto [I, Init] : llvm::enumerate(Inits))
-      Initialize({Place::Memory, B.offset(To.Node, I * U.sizeOf(Element)),
+      Initialize({LValue::Memory, B.offset(To.Node, I * U.sizeOf(Element)),
                   Element, To.Range},
                  Init);
     if (Filler && !FillsWithZero)
-      S.add(forEachElement(To, Element, Inits.size(), [&](const Place &Part) {
+      S.add(forEachElement(To, Element, Inits.size(), [&](const LValue &Part) {
         return initialize(Part, Filler);
       }));
     return S.finish();
@@ -136,7 +136,7 @@ NodeId FunctionLowering::initializerList(const Place &To, const Expr *Whole,
   if (!U.layoutOf(RD))
     return B.sequence({unsupported(Whole, Type::Void),
                        forget(To.Node, U.sizeOf(To.Ty), To.Range)});
-  SmallVector<Place> Parts;
+  SmallVector<LValue> Parts;
   for (const CXXBaseSpecifier &Base : RD->bases())
     Parts.push_back(base(To, Base.getType()));
   for (const FieldDecl *Field : RD->fields())
@@ -152,7 +152,8 @@ NodeId FunctionLowering::initializerList(const Place &To, const Expr *Whole,
   return S.finish();
 }
 
-NodeId FunctionLowering::construct(const Place &To, const CXXConstructExpr *E) {
+NodeId FunctionLowering::construct(const LValue &To,
+                                   const CXXConstructExpr *E) {
   const CXXConstructorDecl *Constructor = E->getConstructor();
   if (E->isElidable())
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(
@@ -164,9 +165,9 @@ NodeId FunctionLowering::construct(const Place &To, const CXXConstructExpr *E) {
   if (Constructor->isTrivial() && !E->getNumArgs())
     return Zeroed;
   if (Constructor->isTrivial())
-    return copy(To, place(E->getArg(0)), E->getSourceRange());
+    return copy(To, lvalue(E->getArg(0)), E->getSourceRange());
 
-  auto ConstructOne = [&](const Place &Object) {
+  auto ConstructOne = [&](const LValue &Object) {
     Steps S(B);
     NodeId Address = S.hold(Object.Node);
     S.add(
@@ -182,7 +183,7 @@ NodeId FunctionLowering::construct(const Place &To, const CXXConstructExpr *E) {
                    : ConstructOne(To)});
 }
 
-NodeId FunctionLowering::aggregate(const Place &To, const Expr *E) {
+NodeId FunctionLowering::aggregate(const LValue &To, const Expr *E) {
   E = unwrap(E);
   SourceRange Range = E->getSourceRange();
   auto Unknown = [&](NodeId Cause) {
@@ -200,7 +201,7 @@ NodeId FunctionLowering::aggregate(const Place &To, const Expr *E) {
   if (isa<StringLiteral>(E))
     return Unknown(Nothing);
   if (E->isGLValue() || isa<OpaqueValueExpr>(E))
-    return copy(To, place(E), Range);
+    return copy(To, lvalue(E), Range);
 
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     return construct(To, Construct);
@@ -226,7 +227,7 @@ NodeId FunctionLowering::aggregate(const Place &To, const Expr *E) {
     return zero(To);
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {
     if (Cast->getCastKind() == CK_LValueToRValueBitCast) {
-      Place From = place(Cast->getSubExpr());
+      LValue From = lvalue(Cast->getSubExpr());
       From.IsPacked = true;
       return copy(To, From, Range);
     }
@@ -244,10 +245,11 @@ NodeId FunctionLowering::aggregate(const Place &To, const Expr *E) {
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
     return aggregate(To, Literal->getInitializer());
   if (const auto *Block = dyn_cast<StmtExpr>(E))
-    return copy(To, {Place::Memory, compound(Block->getSubStmt(), true), To.Ty},
+    return copy(To,
+                {LValue::Memory, compound(Block->getSubStmt(), true), To.Ty},
                 Range);
   if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(E))
-    return copy(To, place(Loop->getCommonExpr()), Range);
+    return copy(To, lvalue(Loop->getCommonExpr()), Range);
   if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E))
     return forwardTo(Inherited->getConstructor(), To.Node);
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {

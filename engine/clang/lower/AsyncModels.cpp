@@ -65,8 +65,8 @@ Modelled models::pipeline(ModelCall &C) {
   Builder &B = C.B;
   StringRef Name = C.shortName();
   auto Pending = [&](NodeId Pipeline) {
-    return Place{Place::Memory, C.S.hold(Pipeline),
-                 C.F.U.Context.UnsignedCharTy, C.range()};
+    return LValue{LValue::Memory, C.S.hold(Pipeline),
+                  C.F.U.Context.UnsignedCharTy, C.range()};
   };
   if (C.Result != Nothing) {
     if (isThreadPipeline(C.Whole->getType()))
@@ -85,7 +85,7 @@ Modelled models::pipeline(ModelCall &C) {
     return B.u32(1);
   }
 
-  Place Count = Pending(C.F.object(Subject));
+  LValue Count = Pending(C.F.object(Subject));
   NodeId One = B.constant(Type::I32, 1);
   NodeId Old = B.cast(Type::I32, C.F.load(Count));
   if (Name == "producer_commit") {

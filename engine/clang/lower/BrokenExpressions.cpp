@@ -68,7 +68,7 @@ std::optional<NodeId> FunctionLowering::brokenGuard(const Expr *E) {
                   loc(Args[0]));
 }
 
-std::optional<NodeId> FunctionLowering::brokenDimensions(const Place &To,
+std::optional<NodeId> FunctionLowering::brokenDimensions(const LValue &To,
                                                          const Expr *E) {
   if (className(To.Ty) != "dim3")
     return std::nullopt;
@@ -87,7 +87,7 @@ std::optional<NodeId> FunctionLowering::brokenDimensions(const Place &To,
     return std::nullopt;
   Steps S(B);
   for (size_t I = 0; I < 3; ++I)
-    S.add(store({Place::Memory, B.offset(To.Node, 4 * I),
+    S.add(store({LValue::Memory, B.offset(To.Node, 4 * I),
                  U.Context.UnsignedIntTy, To.Range},
                 I < Axes.size() ? value(Axes[I]) : B.u32(1)));
   return S.finish();
@@ -157,10 +157,10 @@ NodeId FunctionLowering::brokenDeclaration(const VarDecl *VD,
   if (VD->hasAttr<CUDASharedAttr>() || isAggregate(VD->getType()))
     return lostText(Text, Type::Void, Statement);
 
-  Place P{Place::Register, B.get(Type::I64, B.newRegister()),
-          U.Context.LongLongTy, VD->getLocation(), VD};
+  LValue P{LValue::Register, B.get(Type::I64, B.newRegister()),
+           U.Context.LongLongTy, VD->getLocation(), VD};
   if (InMemory.contains(VD))
-    P = {Place::Memory, temporary(P.Ty), P.Ty, P.Range, VD};
+    P = {LValue::Memory, temporary(P.Ty), P.Ty, P.Range, VD};
   NodeId Value = Nothing;
   if (std::optional<NodeId> Query = brokenQuery(Text, Statement))
     Value = *Query;

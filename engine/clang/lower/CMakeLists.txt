@@ -2,7 +2,7 @@ smemlint_library(lower
   SOURCES Aggregates.cpp AsyncModels.cpp BrokenExpressions.cpp Builder.cpp
           Calls.cpp ContainerModels.cpp Declarations.cpp Destructors.cpp
           DeviceModels.cpp Functions.cpp Globals.cpp GroupModels.cpp
-          LibraryModels.cpp Lower.cpp ModelCall.cpp Models.cpp Places.cpp
+          LibraryModels.cpp Lower.cpp ModelCall.cpp Models.cpp LValues.cpp
           Ptx.cpp PtxArithmetic.cpp PtxEffects.cpp PtxRegisters.cpp
           PtxSyntax.cpp Recovery.cpp Roots.cpp RuntimeModels.cpp Scalars.cpp
           SourceMap.cpp Statements.cpp TokenSurvey.cpp UnitLowering.cpp

@@ -23,15 +23,15 @@ NodeId FunctionLowering::object(const Expr *E) {
 
 NodeId FunctionLowering::argument(const Expr *E, QualType Param) {
   if (Param->isReferenceType()) {
-    Place P = place(E);
+    LValue P = lvalue(E);
     // A callee that only reads a scalar can as well read a copy of it.
-    if (P.Kind == Place::Register && !allowsWriting(Param))
-      P = {Place::Value, P.Node, P.Ty, P.Range};
+    if (P.Kind == LValue::Register && !allowsWriting(Param))
+      P = {LValue::Value, P.Node, P.Ty, P.Range};
     return address(P);
   }
   if (!isAggregate(Param))
     return value(E, U.typeOf(Param));
-  Place Copy{Place::Memory, temporary(Param), Param, E->getSourceRange()};
+  LValue Copy{LValue::Memory, temporary(Param), Param, E->getSourceRange()};
   return B.sequence({aggregate(Copy, E)}, Copy.Node);
 }
 
@@ -184,10 +184,10 @@ NodeId FunctionLowering::plainCall(const CallSite &Site) {
                          Operands, {.Loc = loc(Site.Whole)}));
 }
 
-Place FunctionLowering::call(const CallSite &Site) {
+LValue FunctionLowering::call(const CallSite &Site) {
   const Expr *E = Site.Whole;
-  Place Result{E->isGLValue() ? Place::Memory : Place::Value, Nothing,
-               E->getType(), E->getSourceRange()};
+  LValue Result{E->isGLValue() ? LValue::Memory : LValue::Value, Nothing,
+                E->getType(), E->getSourceRange()};
   const CalleeInfo &Info = U.callee(Site.Callee);
   for (const Model *Row : Info.Models) {
     if (Site.Args.size() < Row->MinArgs)
@@ -195,9 +195,9 @@ Place FunctionLowering::call(const CallSite &Site) {
     ModelCall Call(Site, *this, Info.Name, Row->Variant);
     if (std::optional<NodeId> Value = Row->Lower(Call)) {
       if (Call.YieldsReferent)
-        Result.Kind = Place::Value;
-      Type Ty =
-          Result.Kind == Place::Memory ? Type::Ptr : U.resultType(E->getType());
+        Result.Kind = LValue::Value;
+      Type Ty = Result.Kind == LValue::Memory ? Type::Ptr
+                                              : U.resultType(E->getType());
       Result.Node = Call.S.finish(B.cast(Ty, *Value));
       return Result;
     }
@@ -259,9 +259,9 @@ static bool isIdentity(const CallExpr *E, StringRef Name) {
          llvm::is_contained<StringRef>({"move", "forward", "as_const"}, Name);
 }
 
-Place FunctionLowering::call(const CallExpr *E, NodeId Result) {
-  Place Outcome{E->isGLValue() ? Place::Memory : Place::Value, Nothing,
-                E->getType(), E->getSourceRange()};
+LValue FunctionLowering::call(const CallExpr *E, NodeId Result) {
+  LValue Outcome{E->isGLValue() ? LValue::Memory : LValue::Value, Nothing,
+                 E->getType(), E->getSourceRange()};
   auto Yield = [&](NodeId Node) {
     Outcome.Node = Node;
     return Outcome;
@@ -274,7 +274,7 @@ Place FunctionLowering::call(const CallExpr *E, NodeId Result) {
   if (!Site.Callee)
     return Yield(indirectCall(E, Result));
   if (isIdentity(E, U.callee(Site.Callee).Name))
-    return place(E->getArg(0));
+    return lvalue(E->getArg(0));
   if (E->isPRValue() && (Site.Callee->isConstexpr() || E->getBuiltinCallee()))
     if (std::optional<NodeId> Folded = fold(E))
       return Yield(*Folded);
@@ -299,11 +299,11 @@ Place FunctionLowering::call(const CallExpr *E, NodeId Result) {
 
   if (Method->isTrivial() && Site.Args.size() == 1) {
     Steps S(B);
-    Place From = hold(place(Site.Args[0]), S);
-    Place To = hold(Object->getType()->isPointerType()
-                        ? Place{Place::Memory, value(Object), E->getType()}
-                        : place(Object),
-                    S);
+    LValue From = hold(lvalue(Site.Args[0]), S);
+    LValue To = hold(Object->getType()->isPointerType()
+                         ? LValue{LValue::Memory, value(Object), E->getType()}
+                         : lvalue(Object),
+                     S);
     S.add(copy(To, From, E->getSourceRange()));
     return Yield(S.finish(To.Node));
   }

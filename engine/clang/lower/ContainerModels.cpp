@@ -27,8 +27,8 @@ static bool sets(const ModelCall &C) {
   return constructs(C) || (C.Object && C.shortName() == "operator=");
 }
 
-static Place pointerAt(ModelCall &C, NodeId Object, unsigned Word) {
-  return {Place::Memory, C.B.offset(Object, Word * WordBytes),
+static LValue pointerAt(ModelCall &C, NodeId Object, unsigned Word) {
+  return {LValue::Memory, C.B.offset(Object, Word * WordBytes),
           C.F.U.Context.VoidPtrTy, C.range()};
 }
 
@@ -44,7 +44,7 @@ static bool copiesAsBytes(const ModelCall &C, QualType T) {
 
 /// Makes \p To from \p Args, as emplace_back and make_shared do. It stays
 /// unknown unless the constructor is plain to see.
-static void emplace(ModelCall &C, const Place &To,
+static void emplace(ModelCall &C, const LValue &To,
                     ArrayRef<const Expr *> Args) {
   auto Fits = [&](QualType Param, const Expr *Arg) {
     return areAlike(C, Param, Arg->getType()) ||
@@ -53,7 +53,7 @@ static void emplace(ModelCall &C, const Place &To,
   if (Args.size() == 1 && Fits(To.Ty, Args[0])) {
     if (!isAggregate(To.Ty))
       return C.S.add(C.F.store(To, C.F.value(Args[0])));
-    Place From = C.F.hold(C.F.place(Args[0]), C.S);
+    LValue From = C.F.hold(C.F.lvalue(Args[0]), C.S);
     if (Args[0]->isXValue() || copiesAsBytes(C, To.Ty))
       C.S.add(C.F.copy(To, From, C.range()));
     if (Args[0]->isXValue() && !To.Ty.isTriviallyCopyableType(C.F.U.Context))
@@ -117,8 +117,8 @@ public:
   }
 
 private:
-  Place sizeOf(NodeId Object) const {
-    return {Place::Memory, Object, F.U.Context.getSizeType(), C.range()};
+  LValue sizeOf(NodeId Object) const {
+    return {LValue::Memory, Object, F.U.Context.getSizeType(), C.range()};
   }
   NodeId size() const { return F.load(sizeOf(Self.Node)); }
   NodeId bytesOf(NodeId Count) const {
@@ -161,11 +161,11 @@ private:
       C.discardArgs();
     } else {
       // Making the element may itself append to the vector.
-      Place Made = {Place::Memory, Added, Element, C.range()};
+      LValue Made = {LValue::Memory, Added, Element, C.range()};
       emplace(C, Made, C.Args);
       Added = C.S.save(at(size()));
       C.S.add(
-          F.copy({Place::Memory, Added, Element, C.range()}, Made, C.range()));
+          F.copy({LValue::Memory, Added, Element, C.range()}, Made, C.range()));
     }
     C.S.add(F.store(sizeOf(Self.Node), B.binary(Op::Add, size(), B.bytes(1))));
     return Added;
@@ -217,7 +217,7 @@ private:
   ModelCall &C;
   Builder &B;
   FunctionLowering &F;
-  Place Self;
+  LValue Self;
   QualType Element;
 };
 
@@ -243,7 +243,7 @@ Modelled models::smartPointer(ModelCall &C) {
   if (!constructs(C) && !C.Object)
     return std::nullopt;
   StringRef Method = C.shortName();
-  Place Self = C.F.hold(C.self(), C.S), Held = pointerAt(C, Self.Node, 0);
+  LValue Self = C.F.hold(C.self(), C.S), Held = pointerAt(C, Self.Node, 0);
   if (llvm::is_contained<StringRef>(
           {"get", "operator->", "operator*", "operator bool"}, Method))
     return C.F.load(Held);
@@ -263,7 +263,7 @@ Modelled models::smartPointer(ModelCall &C) {
     if (IsRaw) {
       Pointer = C.S.save(C.arg(0));
     } else {
-      Place Other = pointerAt(C, C.S.save(C.F.address(C.Args[0])), 0);
+      LValue Other = pointerAt(C, C.S.save(C.F.address(C.Args[0])), 0);
       NodeId Null = std::exchange(Pointer, C.S.save(C.F.load(Other)));
       if (C.Args[0]->isXValue())
         C.S.add(C.F.store(Other, Null));
@@ -280,7 +280,7 @@ Modelled models::makeShared(ModelCall &C) {
   if (C.Result == Nothing || !C.F.U.sizeOf(T))
     return std::nullopt;
   NodeId Object = allocate(C);
-  emplace(C, {Place::Memory, Object, T, C.range()}, C.Args);
+  emplace(C, {LValue::Memory, Object, T, C.range()}, C.Args);
   return C.F.store(pointerAt(C, C.Result, 0), Object);
 }
 
@@ -315,7 +315,7 @@ static NodeId callFunction(ModelCall &C, NodeId Self) {
 Modelled models::function(ModelCall &C) {
   if (!constructs(C) && !C.Object)
     return std::nullopt;
-  Place Self = C.F.hold(C.self(), C.S);
+  LValue Self = C.F.hold(C.self(), C.S);
   if (C.shortName() == "operator()")
     return callFunction(C, Self.Node);
   if (C.shortName() == "operator bool")
@@ -340,8 +340,8 @@ Modelled models::function(ModelCall &C) {
     } else if (Operator && Operator->isConst() &&
                haveOneSignature(C, Operator->getType(), Signature)) {
       Closure = allocate(C);
-      C.S.add(C.F.copy({Place::Memory, Closure, From, C.range()},
-                       C.F.place(C.Args[0]), C.range()));
+      C.S.add(C.F.copy({LValue::Memory, Closure, From, C.range()},
+                       C.F.lvalue(C.Args[0]), C.range()));
       // It may yet be called from code that is not followed.
       C.S.add(C.F.escapeLambda(C.Args[0]));
       Target = C.F.load(pointerAt(

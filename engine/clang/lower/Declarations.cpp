@@ -7,20 +7,20 @@ using namespace clang;
 
 namespace smemlint::lowering {
 
-Place FunctionLowering::allocate(const VarDecl *VD) {
+LValue FunctionLowering::allocate(const VarDecl *VD) {
   QualType T = VD->getType();
-  Place P{Place::Memory, Nothing, T, VD->getLocation(), VD};
+  LValue P{LValue::Memory, Nothing, T, VD->getLocation(), VD};
   if (isAggregate(T) || InMemory.contains(VD)) {
     P.Node = B.newLocal(U.nameOf(VD), U.sizeOf(T));
   } else {
-    P.Kind = Place::Register;
+    P.Kind = LValue::Register;
     P.Node = B.get(U.typeOf(T), B.newRegister());
   }
   return Variables[VD] = P;
 }
 
 NodeId FunctionLowering::declareStatic(const VarDecl *VD) {
-  Place P = variable(VD, nullptr);
+  LValue P = variable(VD, nullptr);
   Variables[VD] = P;
   if (!VD->getInit() || B[P.Node].Kind != Op::Global)
     return Nothing;
@@ -28,8 +28,8 @@ NodeId FunctionLowering::declareStatic(const VarDecl *VD) {
   if (G.HasInitial || G.Where != ir::Space::Host || G.SizeBytes == 0 ||
       VD->hasConstantInitialization())
     return Nothing;
-  Place Done{Place::Memory, B.global(U.onceFlag(VD)), U.Context.BoolTy,
-             VD->getLocation()};
+  LValue Done{LValue::Memory, B.global(U.onceFlag(VD)), U.Context.BoolTy,
+              VD->getLocation()};
   return B.branch(Type::Void, B.negate(load(Done)),
                   B.sequence({store(Done, B.constant(Type::Bool, 1)),
                               initialize(P, VD->getInit())}),
@@ -52,12 +52,12 @@ NodeId FunctionLowering::declare(const VarDecl *VD, SourceRange Statement) {
       return Nothing;
 
   Steps S(B);
-  Place P = allocate(VD);
+  LValue P = allocate(VD);
   if (VD->getInit())
     S.add(initialize(P, VD->getInit()));
   else if (MayHaveGaps && !U.errorIn(Statement).empty())
     S.add(brokenDeclaration(VD, Statement));
-  else if (P.Kind == Place::Register)
+  else if (P.Kind == LValue::Register)
     S.add(B.node(Op::Declare, Type::Void, {}, {.Imm = B[P.Node].Imm}));
   scheduleDestructor(VD, P);
   if (const auto *Decomposition = dyn_cast<DecompositionDecl>(VD))

@@ -18,7 +18,7 @@ static const CXXDestructorDecl *ownDestructor(UnitLowering &U, QualType T) {
              : nullptr;
 }
 
-NodeId FunctionLowering::releasePointee(const Place &Owner) {
+NodeId FunctionLowering::releasePointee(const LValue &Owner) {
   bool RunsCode = className(Owner.Ty).ends_with("_ptr") &&
                   ownDestructor(U, typeArgument(Owner.Ty, 0));
   if (className(Owner.Ty) == "unique_ptr")
@@ -26,7 +26,7 @@ NodeId FunctionLowering::releasePointee(const Place &Owner) {
   return RunsCode ? unknownCall({Owner.Node}) : Nothing;
 }
 
-NodeId FunctionLowering::destroy(const Place &P) {
+NodeId FunctionLowering::destroy(const LValue &P) {
   if (Runs != Side::Host || !isAggregate(P.Ty))
     return Nothing;
   const CXXDestructorDecl *Destructor = ownDestructor(U, P.Ty);
@@ -48,13 +48,13 @@ NodeId FunctionLowering::destroyThrough(const Expr *Object) {
       Destructor && Destructor->isVirtual() && !U.callee(Destructor).InLibrary;
   S.add(B.branch(Type::Void, Address,
                  MayBeDerived ? unknownCall({Address})
-                              : destroy({Place::Memory, Address, T,
+                              : destroy({LValue::Memory, Address, T,
                                          Object->getSourceRange()}),
                  Nothing, loc(Object)));
   return S.finish();
 }
 
-void FunctionLowering::scheduleDestructor(const VarDecl *VD, const Place &P) {
+void FunctionLowering::scheduleDestructor(const VarDecl *VD, const LValue &P) {
   if (NodeId Call = VD->isNRVOVariable() ? Nothing : destroy(P);
       Call != Nothing)
     Cleanups.push_back({Call, std::max(BreakLabel, ContinueLabel), VD, Scope});

@@ -98,13 +98,13 @@ Modelled models::builtinVariable(ModelCall &C) {
   if (C.Result == Nothing)
     return std::nullopt;
   for (int I = 0; I < 3; ++I)
-    C.S.add(C.F.store({Place::Memory, C.B.offset(C.Result, 4 * I),
+    C.S.add(C.F.store({LValue::Memory, C.B.offset(C.Result, 4 * I),
                        C.F.U.Context.UnsignedIntTy, C.range()},
                       Axis(I)));
   return Nothing;
 }
 
-static NodeId atomicAccess(ModelCall &C, const Place &Target,
+static NodeId atomicAccess(ModelCall &C, const LValue &Target,
                            ir::AtomicKind Kind, ArrayRef<NodeId> Values) {
   // A float4 atomic is two of the widest type that the IR has.
   Type Ty = C.bitsType(Target.Ty);
@@ -126,7 +126,7 @@ Modelled models::atomic(ModelCall &C) {
   if (!C.typeOfArg(0)->isPointerType() || C.F.Runs == Side::Host)
     return std::nullopt;
   auto Kind = static_cast<ir::AtomicKind>(C.Variant);
-  Place Target = C.pointee(0);
+  LValue Target = C.pointee(0);
   SmallVector<NodeId> Values{C.bits(1)};
   if (Kind == ir::AtomicKind::CompareSwap)
     Values.push_back(C.bits(2));
@@ -144,7 +144,7 @@ Modelled models::atomicObject(ModelCall &C) {
   if ((!IsReference && className(Class) != "atomic") ||
       !templateArgument(Class, 0))
     return std::nullopt;
-  Place Target = C.self();
+  LValue Target = C.self();
   Target.Ty = IsReference ? C.F.U.Context.VoidPtrTy
                           : templateArgument(Class, 0)->getAsType();
   if (isa<CXXConstructorDecl>(C.Callee)) {
@@ -153,7 +153,7 @@ Modelled models::atomicObject(ModelCall &C) {
     return C.write(Target, IsReference ? C.F.address(C.Args[0]) : C.bits(0));
   }
   if (IsReference)
-    Target = {Place::Memory, C.F.load(Target),
+    Target = {LValue::Memory, C.F.load(Target),
               templateArgument(Class, 0)->getAsType(), C.range()};
 
   using enum ir::AtomicKind;
@@ -163,7 +163,7 @@ Modelled models::atomicObject(ModelCall &C) {
   if (Method == "load" || Method == "wait" || isa<CXXConversionDecl>(C.Callee))
     return C.yield(atomicAccess(C, Target, Load, {}));
   if (Method.starts_with("compare_exchange") && C.Args.size() > 1) {
-    Place Expected = C.F.hold(C.F.place(C.Args[0]), C.S);
+    LValue Expected = C.F.hold(C.F.lvalue(C.Args[0]), C.S);
     NodeId Wanted = C.S.save(C.read(Expected));
     NodeId Old = atomicAccess(C, Target, CompareSwap, {Wanted, C.bits(1)});
     return C.B.binary(Op::Eq, C.write(Expected, Old), Wanted);
@@ -177,17 +177,17 @@ Modelled models::atomicObject(ModelCall &C) {
 }
 
 Modelled models::cachedLoad(ModelCall &C) {
-  Place From = C.pointee(0);
+  LValue From = C.pointee(0);
   if (C.Result == Nothing)
     return C.F.load(From);
-  return C.F.copy({Place::Memory, C.Result, From.Ty}, From, C.range());
+  return C.F.copy({LValue::Memory, C.Result, From.Ty}, From, C.range());
 }
 
 Modelled models::cachedStore(ModelCall &C) {
-  Place To = C.pointee(0);
+  LValue To = C.pointee(0);
   if (!isAggregate(To.Ty))
     return C.F.store(To, C.arg(1));
-  return C.F.copy(To, C.F.place(C.Args[1]), C.range());
+  return C.F.copy(To, C.F.lvalue(C.Args[1]), C.range());
 }
 
 Modelled models::texture(ModelCall &C) {
@@ -229,7 +229,7 @@ Modelled models::warpMatrix(ModelCall &C) {
                          N = integerArgument(Fragment, 2),
                          K = integerArgument(Fragment, 3);
   const TemplateArgument *Layout = templateArgument(Fragment, 5);
-  Place Matrix = C.pointee(!Stores);
+  LValue Matrix = C.pointee(!Stores);
   uint64_t Bytes = C.F.U.sizeOf(Matrix.Ty);
   if (!Stores)
     C.S.add(C.F.forgetPointee(C.Args[0]));

@@ -17,20 +17,20 @@ bool hasUsableBody(const clang::FunctionDecl *FD);
 void lowerBody(UnitLowering &U, const clang::FunctionDecl *FD, ir::Function &F);
 
 /// What an lvalue stands for.
-struct Place {
+struct LValue {
   enum Storage : uint8_t {
     /// Node is the address.
     Memory,
     /// Node is the Get of a variable's register.
     Register,
-    /// Node is a scalar that has no home until its address is wanted.
+    /// Node is a scalar that is not in memory until its address is wanted.
     Value
   };
   Storage Kind = Memory;
   NodeId Node = Nothing;
   clang::QualType Ty;
   clang::SourceRange Range;
-  /// The variable or field, if the place is one.
+  /// The variable or field, if the lvalue is one.
   const clang::ValueDecl *Decl = nullptr;
   /// For a bit-field: its width, and where it starts in the unit at Node.
   uint8_t NumBits = 0, FirstBit = 0;
@@ -78,22 +78,22 @@ public:
 
   // Places.
 
-  Place place(const clang::Expr *E);
-  NodeId address(const Place &P);
-  NodeId address(const clang::Expr *E) { return address(place(E)); }
-  NodeId load(const Place &P);
-  NodeId store(const Place &P, NodeId Value, uint16_t Flags = 0);
-  Place member(const Place &Object, const clang::FieldDecl *Field);
+  LValue lvalue(const clang::Expr *E);
+  NodeId address(const LValue &P);
+  NodeId address(const clang::Expr *E) { return address(lvalue(E)); }
+  NodeId load(const LValue &P);
+  NodeId store(const LValue &P, NodeId Value, uint16_t Flags = 0);
+  LValue member(const LValue &Object, const clang::FieldDecl *Field);
   /// Makes \p P fit to be used more than once.
-  Place hold(Place P, Steps &S);
+  LValue hold(LValue P, Steps &S);
   NodeId forget(NodeId Address, uint64_t Bytes, clang::SourceRange Range);
   NodeId temporary(clang::QualType T);
 
   // Aggregates and calls.
 
   /// Gives \p To, which is of any type, the value of \p Init.
-  NodeId initialize(const Place &To, const clang::Expr *Init);
-  NodeId copy(const Place &To, const Place &From, clang::SourceRange Range);
+  NodeId initialize(const LValue &To, const clang::Expr *Init);
+  NodeId copy(const LValue &To, const LValue &From, clang::SourceRange Range);
   /// What to pass for a parameter of type \p Param.
   NodeId argument(const clang::Expr *E, clang::QualType Param);
   /// The address of a method's object.
@@ -109,7 +109,7 @@ public:
   /// A call of a host function that cannot be told.
   NodeId unknownCall(llvm::ArrayRef<NodeId> Args);
   /// What may run when the smart pointer \p Owner lets go of its object.
-  NodeId releasePointee(const Place &Owner);
+  NodeId releasePointee(const LValue &Owner);
 
   UnitLowering &U;
   Builder B;
@@ -163,7 +163,7 @@ private:
   // Declarations.cpp
   NodeId declare(const clang::VarDecl *VD, clang::SourceRange Statement);
   NodeId declareStatic(const clang::VarDecl *VD);
-  Place allocate(const clang::VarDecl *VD);
+  LValue allocate(const clang::VarDecl *VD);
 
   // Scalars.cpp
   NodeId scalar(const clang::Expr *E);
@@ -178,38 +178,38 @@ private:
   NodeId advance(Op Kind, NodeId Pointer, clang::QualType Element,
                  NodeId Count);
   /// An assignment, `++` or `--` of \p Target; yields the expression's value.
-  NodeId modify(const clang::Expr *E, Place Target, bool WantValue = true);
+  NodeId modify(const clang::Expr *E, LValue Target, bool WantValue = true);
   NodeId conditional(const clang::AbstractConditionalOperator *E, Type Ty,
                      llvm::function_ref<NodeId(const clang::Expr *)> Arm);
   NodeId newExpression(const clang::CXXNewExpr *New);
 
-  // Places.cpp
-  Place variable(const clang::ValueDecl *D, const clang::Expr *Use);
+  // LValues.cpp
+  LValue variable(const clang::ValueDecl *D, const clang::Expr *Use);
   std::optional<NodeId> constantVariable(const clang::VarDecl *VD);
-  Place memberExpression(const clang::MemberExpr *E);
-  Place castPlace(const clang::CastExpr *Cast);
+  LValue memberExpression(const clang::MemberExpr *E);
+  LValue castLValue(const clang::CastExpr *Cast);
   /// What the reference \p P refers to, or else \p P.
-  Place referent(const Place &P);
-  Place after(NodeId Effects, Place P);
+  LValue referent(const LValue &P);
+  LValue after(NodeId Effects, LValue P);
   NodeId adjustToBase(const clang::CastExpr *Cast, NodeId Address);
   NodeId thisPointer();
 
   // Aggregates.cpp
-  NodeId aggregate(const Place &To, const clang::Expr *E);
-  NodeId initializerList(const Place &To, const clang::Expr *Whole,
+  NodeId aggregate(const LValue &To, const clang::Expr *E);
+  NodeId initializerList(const LValue &To, const clang::Expr *Whole,
                          llvm::ArrayRef<clang::Expr *> Inits,
                          const clang::Expr *Filler,
                          const clang::FieldDecl *UnionField);
-  NodeId construct(const Place &To, const clang::CXXConstructExpr *E);
-  NodeId forEachElement(const Place &Array, clang::QualType Element,
+  NodeId construct(const LValue &To, const clang::CXXConstructExpr *E);
+  NodeId forEachElement(const LValue &Array, clang::QualType Element,
                         uint64_t First,
-                        llvm::function_ref<NodeId(const Place &)> Body);
-  NodeId zero(const Place &To);
-  Place base(const Place &Object, clang::QualType Base);
+                        llvm::function_ref<NodeId(const LValue &)> Body);
+  NodeId zero(const LValue &To);
+  LValue base(const LValue &Object, clang::QualType Base);
 
   // Calls.cpp
-  Place call(const clang::CallExpr *E, NodeId Result = Nothing);
-  Place call(const CallSite &Site);
+  LValue call(const clang::CallExpr *E, NodeId Result = Nothing);
+  LValue call(const CallSite &Site);
   NodeId indirectCall(const clang::CallExpr *E, NodeId Result);
   NodeId callThrough(NodeId Pointer, const clang::FunctionProtoType *Prototype,
                      const CallSite &Site, NodeId Object = Nothing);
@@ -221,10 +221,10 @@ private:
   NodeId forwardTo(const clang::FunctionDecl *Callee, NodeId Object);
 
   // Destructors.cpp
-  NodeId destroy(const Place &P);
+  NodeId destroy(const LValue &P);
   /// \p Object is an object, or a pointer to one.
   NodeId destroyThrough(const clang::Expr *Object);
-  void scheduleDestructor(const clang::VarDecl *VD, const Place &P);
+  void scheduleDestructor(const clang::VarDecl *VD, const LValue &P);
   /// Ends the variables of Scope.
   NodeId endScope();
   NodeId endVariablesNotAt(const clang::LabelDecl *Label);
@@ -252,7 +252,8 @@ private:
   NodeId broken(const clang::Expr *E);
   std::optional<NodeId> brokenGuard(const clang::Expr *E);
   /// Builds a dim3 from sizes that an error left without a type.
-  std::optional<NodeId> brokenDimensions(const Place &To, const clang::Expr *E);
+  std::optional<NodeId> brokenDimensions(const LValue &To,
+                                         const clang::Expr *E);
   std::optional<NodeId> brokenQuery(llvm::StringRef Text,
                                     clang::SourceRange Range);
   NodeId brokenDeclaration(const clang::VarDecl *VD,
@@ -263,8 +264,8 @@ private:
   /// Whether Clang may have dropped code from this function.
   const bool MayHaveGaps;
   /// In the order of declaration.
-  llvm::MapVector<const clang::ValueDecl *, Place> Variables;
-  llvm::DenseMap<const clang::OpaqueValueExpr *, Place> OpaqueValues;
+  llvm::MapVector<const clang::ValueDecl *, LValue> Variables;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, LValue> OpaqueValues;
   llvm::DenseMap<const clang::SwitchCase *, uint32_t> CaseLabels;
   llvm::DenseMap<const clang::LabelDecl *, GotoTarget> GotoTargets;
   /// Inputs that stand for queries on broken types, by their text.
@@ -278,7 +279,7 @@ private:
   llvm::SmallVector<NodeId> Parameters;
   NodeId ResultAddress = Nothing;
   /// The object of the method, or of the member initialiser being lowered.
-  Place This;
+  LValue This;
   uint32_t ResultRegister = 0, ReturnLabel = 0, BreakLabel = 0,
            ContinueLabel = 0;
   unsigned Depth = 0;

@@ -79,20 +79,20 @@ NodeId FunctionLowering::bindParameters(const ir::Function &F) {
 
   const auto *Method = dyn_cast<CXXMethodDecl>(Current);
   if (Method && Method->isImplicitObjectMemberFunction()) {
-    This = {Place::Memory, Parameters.front(),
+    This = {LValue::Memory, Parameters.front(),
             Method->getFunctionObjectParameterType()};
     Parameters.erase(Parameters.begin());
     if (isLambdaCallOperator(Method)) {
-      const Place Closure = This;
+      const LValue Closure = This;
       for (auto [Capture, Field] : llvm::zip(Method->getParent()->captures(),
                                              Method->getParent()->fields())) {
-        Place Captured = referent(member(Closure, Field));
+        LValue Captured = referent(member(Closure, Field));
         if (Capture.capturesVariable())
           Variables[Capture.getCapturedVar()] = Captured;
         else if (Capture.getCaptureKind() == LCK_StarThis)
           This = Captured;
         else if (Capture.capturesThis())
-          This = {Place::Memory, load(Captured),
+          This = {LValue::Memory, load(Captured),
                   Field->getType()->getPointeeType()};
       }
     }
@@ -104,7 +104,7 @@ NodeId FunctionLowering::bindParameters(const ir::Function &F) {
     if (InMemory.contains(Param))
       S.add(store(allocate(Param), Incoming));
     else
-      Variables[Param] = {isAggregate(T) ? Place::Memory : Place::Register,
+      Variables[Param] = {isAggregate(T) ? LValue::Memory : LValue::Register,
                           Incoming, T, Param->getLocation(), Param};
   }
   return S.finish();
@@ -114,7 +114,7 @@ NodeId FunctionLowering::constructorInitializers(
     const CXXConstructorDecl *Constructor) {
   Steps S(B);
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
-    Place Target = This;
+    LValue Target = This;
     Target.Range = Init->getSourceRange();
     if (Init->isBaseInitializer())
       Target = base(Target, QualType(Init->getBaseClass(), 0));

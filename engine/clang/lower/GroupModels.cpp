@@ -52,14 +52,14 @@ public:
   Group(ModelCall &C, const Expr *E)
       : Group(C, classOf(E), C.S.hold(C.F.object(E))) {}
 
-  Place shapes() const {
-    return {Place::Memory, Address, C.F.U.Context.UnsignedCharTy, C.range()};
+  LValue shapes() const {
+    return {LValue::Memory, Address, C.F.U.Context.UnsignedCharTy, C.range()};
   }
-  std::optional<Place> storedLanes() const {
+  std::optional<LValue> storedLanes() const {
     if (C.F.U.sizeOf(Class) < LanesOffset + sizeof(uint32_t))
       return std::nullopt;
-    return Place{Place::Memory, B.offset(Address, LanesOffset),
-                 C.F.U.Context.UnsignedIntTy, C.range()};
+    return LValue{LValue::Memory, B.offset(Address, LanesOffset),
+                  C.F.U.Context.UnsignedIntTy, C.range()};
   }
   NodeId shape() const { return Own; }
   NodeId is(Shape Which) { return B.binary(Op::Eq, Own, B.u32(Which)); }
@@ -155,7 +155,7 @@ private:
     return B.math(ir::MathFn::PopCount, Type::U32, {Lanes});
   }
   NodeId coalescedLanes() {
-    std::optional<Place> Stored = storedLanes();
+    std::optional<LValue> Stored = storedLanes();
     return Stored ? C.F.load(*Stored) : B.special(ActiveMask);
   }
 
@@ -169,11 +169,11 @@ private:
 /// Makes the call's result a group.
 NodeId create(ModelCall &C, NodeId Shapes, NodeId Lanes) {
   C.S.add(C.F.store(
-      {Place::Memory, C.Result, C.F.U.Context.UnsignedCharTy, C.range()},
+      {LValue::Memory, C.Result, C.F.U.Context.UnsignedCharTy, C.range()},
       Shapes));
   if (Lanes == Nothing)
     return Nothing;
-  std::optional<Place> Stored =
+  std::optional<LValue> Stored =
       Group(C, C.Whole->getType(), C.Result).storedLanes();
   return Stored ? C.F.store(*Stored, Lanes) : Nothing;
 }
@@ -207,7 +207,7 @@ Modelled dimensions(ModelCall &C, Group &G, StringRef Method) {
           Value);
     if (IsGrid && Register == BlockDimX)
       Value = C.B.binary(Op::Mul, G.axis(GridDimX, I), Value);
-    C.S.add(C.F.store({Place::Memory, C.B.offset(C.Result, 4 * I),
+    C.S.add(C.F.store({LValue::Memory, C.B.offset(C.Result, 4 * I),
                        C.F.U.Context.UnsignedIntTy, C.range()},
                       Value));
   }
@@ -308,7 +308,7 @@ Modelled models::groupCollective(ModelCall &C) {
 
 Modelled models::groupCopy(ModelCall &C) {
   // Either a size in bytes comes last, or each pointer has a count.
-  Place To = C.pointee(1);
+  LValue To = C.pointee(1);
   bool HasCounts = C.Args.size() > 4 && C.typeOfArg(3)->isPointerType();
   NodeId Bytes = C.bits(HasCounts ? 2 : 3);
   if (HasCounts)

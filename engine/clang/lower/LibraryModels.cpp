@@ -69,7 +69,7 @@ Modelled models::filledAllocation(ModelCall &C) {
 }
 
 /// Stores a new input, named after \p Target, or else forgets \p P.
-static NodeId readInto(ModelCall &C, const Place &P, const Expr *Target) {
+static NodeId readInto(ModelCall &C, const LValue &P, const Expr *Target) {
   if (!P.Ty->isArithmeticType() || P.Ty->isCharType())
     return C.F.forgetPointee(Target);
   std::string Name = C.F.U.Sources.excerpt(Target->getSourceRange());
@@ -94,7 +94,7 @@ Modelled models::stream(ModelCall &C) {
   const Expr *Item = C.Args.back();
   if (C.Name.ends_with(">>") && Item->isLValue() &&
       !Item->getType()->isFunctionType())
-    C.S.add(readInto(C, C.F.place(Item), Item));
+    C.S.add(readInto(C, C.F.lvalue(Item), Item));
   else
     C.S.add(C.F.discard(Item));
   return Stream;
@@ -239,7 +239,7 @@ Modelled models::pureFunction(ModelCall &C) {
                  (Constructor && Constructor->isCopyOrMoveConstructor()));
 
   SmallVector<NodeId> Inputs;
-  SmallVector<Place> Outputs;
+  SmallVector<LValue> Outputs;
   // In `sum += x` the right side is read first.
   for (unsigned I = C.Callee->getNumParams(); I-- > 0;) {
     QualType T = C.Callee->getParamDecl(I)->getType();
@@ -248,12 +248,12 @@ Modelled models::pureFunction(ModelCall &C) {
       continue;
     }
     Outputs.push_back(C.F.hold(
-        T->isPointerType() ? C.pointee(I) : C.F.place(C.Args[I]), C.S));
+        T->isPointerType() ? C.pointee(I) : C.F.lvalue(C.Args[I]), C.S));
     if (T->isReferenceType())
       Inputs.push_back(C.S.save(C.read(Outputs.back())));
   }
   if (C.Object) {
-    Place Self = C.F.hold(C.self(), C.S);
+    LValue Self = C.F.hold(C.self(), C.S);
     if (!Assigns)
       Inputs.push_back(C.S.save(C.read(Self)));
     if (!Method->isConst())

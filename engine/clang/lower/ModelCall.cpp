@@ -15,21 +15,21 @@ Type ModelCall::bitsType(QualType T) const {
   return Type::Void;
 }
 
-Place ModelCall::pointee(unsigned I) {
+LValue ModelCall::pointee(unsigned I) {
   QualType T = typeOfArg(I)->getPointeeType();
-  return {Place::Memory, arg(I, Type::Ptr), T.isNull() ? F.U.Context.CharTy : T,
-          Args[I]->getSourceRange()};
+  return {LValue::Memory, arg(I, Type::Ptr),
+          T.isNull() ? F.U.Context.CharTy : T, Args[I]->getSourceRange()};
 }
 
-Place ModelCall::self() {
+LValue ModelCall::self() {
   if (!Object)
-    return {Place::Memory, Result, Whole->getType(), range()};
+    return {LValue::Memory, Result, Whole->getType(), range()};
   QualType T = Object->getType();
-  return {Place::Memory, F.object(Object), withoutPointer(T),
+  return {LValue::Memory, F.object(Object), withoutPointer(T),
           Object->getSourceRange()};
 }
 
-std::optional<Place> ModelCall::field(const Place &Object, StringRef Field) {
+std::optional<LValue> ModelCall::field(const LValue &Object, StringRef Field) {
   if (const RecordDecl *RD = Object.Ty->getAsRecordDecl(); F.U.layoutOf(RD))
     for (const FieldDecl *Candidate : RD->getDefinition()->fields())
       if (Candidate->getName() == Field)
@@ -37,7 +37,7 @@ std::optional<Place> ModelCall::field(const Place &Object, StringRef Field) {
   return std::nullopt;
 }
 
-static Fields accessFields(UnitLowering &U, const Place &P, uint16_t Flags) {
+static Fields accessFields(UnitLowering &U, const LValue &P, uint16_t Flags) {
   if (P.Ty.isVolatileQualified())
     Flags |= ir::Volatile;
   if (U.alignOf(P.Ty) < U.sizeOf(P.Ty))
@@ -46,12 +46,12 @@ static Fields accessFields(UnitLowering &U, const Place &P, uint16_t Flags) {
       .Aux = Flags, .Loc = U.Sources.locate(P.Range), .Text = U.spell(P.Ty)};
 }
 
-NodeId ModelCall::read(const Place &P) {
+NodeId ModelCall::read(const LValue &P) {
   if (!isAggregate(P.Ty))
     return F.load(P);
   if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
     return B.node(Op::Load, Ty, {P.Node}, accessFields(F.U, P, 0));
-  Place Copy{Place::Memory, F.temporary(P.Ty), P.Ty};
+  LValue Copy{LValue::Memory, F.temporary(P.Ty), P.Ty};
   return B.sequence({F.copy(Copy, P, P.Range)},
                     B.get(Type::U64, B.newRegister()));
 }
@@ -64,10 +64,10 @@ NodeId ModelCall::bits(unsigned I) {
   if (const auto *Copy = dyn_cast<CXXConstructExpr>(Source);
       Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
     Source = Copy->getArg(0);
-  return read(F.place(Source));
+  return read(F.lvalue(Source));
 }
 
-NodeId ModelCall::write(const Place &P, NodeId Bits, uint16_t Flags) {
+NodeId ModelCall::write(const LValue &P, NodeId Bits, uint16_t Flags) {
   if (!isAggregate(P.Ty))
     return F.store(P, Bits, Flags);
   if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
@@ -79,7 +79,7 @@ NodeId ModelCall::write(const Place &P, NodeId Bits, uint16_t Flags) {
 NodeId ModelCall::yield(NodeId Bits) {
   if (Result == Nothing)
     return Bits;
-  return write({Place::Memory, Result, Whole->getType(), range()}, Bits);
+  return write({LValue::Memory, Result, Whole->getType(), range()}, Bits);
 }
 
 void ModelCall::discardArgs(unsigned First) {

@@ -26,16 +26,16 @@ struct ModelCall : CallSite {
   NodeId arg(unsigned I) { return F.value(Args[I]); }
   NodeId arg(unsigned I, Type Ty) { return F.value(Args[I], Ty); }
   /// What the pointer argument \p I points to.
-  Place pointee(unsigned I);
+  LValue pointee(unsigned I);
   /// The method's object.
-  Place self();
+  LValue self();
   /// The field of \p Object called \p Field, if it has one.
-  std::optional<Place> field(const Place &Object, StringRef Field);
+  std::optional<LValue> field(const LValue &Object, StringRef Field);
 
   /// Reads \p P as one scalar, even if it is a small aggregate like `half`.
-  NodeId read(const Place &P);
+  NodeId read(const LValue &P);
   NodeId bits(unsigned I);
-  NodeId write(const Place &P, NodeId Bits, uint16_t Flags = 0);
+  NodeId write(const LValue &P, NodeId Bits, uint16_t Flags = 0);
   /// Makes \p Bits the call's value, which may be an aggregate.
   NodeId yield(NodeId Bits);
   /// Evaluates the arguments from \p First on, only for their effects.

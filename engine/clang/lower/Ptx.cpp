@@ -129,9 +129,9 @@ NodeId AsmLowering::instruction(const PtxInstruction &I) {
 
 NodeId AsmLowering::lower() {
   Steps S(B);
-  SmallVector<std::pair<Place, NodeId>> Outputs;
+  SmallVector<std::pair<LValue, NodeId>> Outputs;
   for (unsigned I = 0; I < Asm->getNumOutputs(); ++I) {
-    Place P = F.hold(F.place(Asm->getOutputExpr(I)), S);
+    LValue P = F.hold(F.lvalue(Asm->getOutputExpr(I)), S);
     if (isAggregate(P.Ty)) {
       S.add(F.forget(P.Node, F.U.sizeOf(P.Ty), Range));
       continue;

@@ -28,10 +28,10 @@ NodeId FunctionLowering::clobber(const ValueDecl *D, StringRef Reason,
   auto It = Variables.find(D);
   if (It == Variables.end())
     return Nothing;
-  Place P = referent(It->second);
-  if (P.Ty.isConstant(U.Context) || P.Kind == Place::Value)
+  LValue P = referent(It->second);
+  if (P.Ty.isConstant(U.Context) || P.Kind == LValue::Value)
     return Nothing;
-  if (P.Kind == Place::Memory)
+  if (P.Kind == LValue::Memory)
     return forget(P.Node, U.sizeOf(P.Ty), Range);
   return store(P, unmodelled(B.type(P.Node), Reason, 0, Range));
 }
@@ -90,7 +90,7 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
     else if (OnHost && P.Ty->isObjectPointerType() && Uses.Stores &&
              Uses.Indirects)
       S.add(forget(load(P), 0, Range));
-    if (P.Kind == Place::Register && !P.Ty->isReferenceType())
+    if (P.Kind == LValue::Register && !P.Ty->isReferenceType())
       Uses.Assigned.remove(Name);
   }
   // What is assigned and is no local is a global, or a field of this object.

@@ -84,16 +84,16 @@ NodeId success(ModelCall &C) { return C.B.constant(C.resultType(), 0); }
 void appendAxes(FunctionLowering &F, NodeId Dim3, SourceRange Range,
                 SmallVectorImpl<NodeId> &Out) {
   for (int I = 0; I < 3; ++I)
-    Out.push_back(F.load({Place::Memory, F.B.offset(Dim3, 4 * I),
+    Out.push_back(F.load({LValue::Memory, F.B.offset(Dim3, 4 * I),
                           F.U.Context.UnsignedIntTy, Range}));
 }
 
 /// Appends the grid, block and size that the struct \p Config holds.
-bool appendShape(ModelCall &C, const Place &Config, StringRef SizeField,
+bool appendShape(ModelCall &C, const LValue &Config, StringRef SizeField,
                  SmallVectorImpl<NodeId> &Out) {
-  std::optional<Place> Grid = C.field(Config, "gridDim"),
-                       Block = C.field(Config, "blockDim"),
-                       Size = C.field(Config, SizeField);
+  std::optional<LValue> Grid = C.field(Config, "gridDim"),
+                        Block = C.field(Config, "blockDim"),
+                        Size = C.field(Config, SizeField);
   if (!Grid || !Block || !Size)
     return false;
   appendAxes(C.F, Grid->Node, Config.Range, Out);
@@ -161,7 +161,7 @@ Modelled models::launchKernel(ModelCall &C) {
 }
 
 Modelled models::launchKernelEx(ModelCall &C) {
-  Place Config = C.F.hold(C.pointee(0), C.S);
+  LValue Config = C.F.hold(C.pointee(0), C.S);
   SmallVector<NodeId, 16> Operands{C.arg(1, Type::Ptr)};
   if (!appendShape(C, Config, "dynamicSmemBytes", Operands))
     return std::nullopt;
@@ -187,9 +187,9 @@ Modelled models::launchKernelEx(ModelCall &C) {
 }
 
 Modelled models::launchGraphNode(ModelCall &C) {
-  Place Node = C.F.hold(C.pointee(C.Args.size() - 1), C.S);
-  std::optional<Place> Kernel = C.field(Node, "func"),
-                       Arguments = C.field(Node, "kernelParams");
+  LValue Node = C.F.hold(C.pointee(C.Args.size() - 1), C.S);
+  std::optional<LValue> Kernel = C.field(Node, "func"),
+                        Arguments = C.field(Node, "kernelParams");
   if (!Kernel || !Arguments)
     return std::nullopt;
   SmallVector<NodeId, 9> Operands{C.F.load(*Kernel)};
@@ -207,15 +207,15 @@ Modelled models::setAttribute(ModelCall &C) {
 }
 
 Modelled models::functionAttributes(ModelCall &C) {
-  Place Attributes = C.F.hold(C.pointee(0), C.S);
+  LValue Attributes = C.F.hold(C.pointee(0), C.S);
   C.S.add(C.F.forget(Attributes.Node, C.F.U.sizeOf(Attributes.Ty), C.range()));
   NodeId Kernel = C.S.hold(C.arg(1, Type::Ptr));
   for (auto [Name, Query] :
        {std::pair("sharedSizeBytes", Op::StaticBytes),
         std::pair("maxDynamicSharedSizeBytes", Op::AllowedBytes)})
-    if (std::optional<Place> Size = C.field(Attributes, Name))
+    if (std::optional<LValue> Size = C.field(Attributes, Name))
       C.S.add(C.F.store(*Size, C.node(Query, Type::U64, {Kernel})));
-  if (std::optional<Place> Threads = C.field(Attributes, "maxThreadsPerBlock"))
+  if (std::optional<LValue> Threads = C.field(Attributes, "maxThreadsPerBlock"))
     C.S.add(C.F.store(*Threads,
                       boundedInput(C, "the kernel's largest block", WarpThreads,
                                    C.B.u32(MaxBlockThreads))));
@@ -223,11 +223,11 @@ Modelled models::functionAttributes(ModelCall &C) {
 }
 
 Modelled models::deviceProperties(ModelCall &C) {
-  Place Properties = C.F.hold(C.pointee(0), C.S);
+  LValue Properties = C.F.hold(C.pointee(0), C.S);
   C.discardArgs(1);
   C.S.add(C.F.forget(Properties.Node, C.F.U.sizeOf(Properties.Ty), C.range()));
   for (const DeviceFact &Fact : DeviceFacts)
-    if (std::optional<Place> Field = C.field(Properties, Fact.Field)) {
+    if (std::optional<LValue> Field = C.field(Properties, Fact.Field)) {
       Field->Ty = C.F.U.Context.getBaseElementType(Field->Ty);
       Field->Node =
           C.B.offset(Field->Node, Fact.Index * C.F.U.sizeOf(Field->Ty));
@@ -273,7 +273,7 @@ Modelled models::storeConstant(ModelCall &C) {
 
 Modelled models::allocation(ModelCall &C) {
   C.discardArgs(1);
-  Place Pointer = C.pointee(0);
+  LValue Pointer = C.pointee(0);
   Pointer.Ty = C.F.U.Context.VoidPtrTy;
   C.S.add(
       C.F.store(Pointer, C.F.input(Type::Ptr, C.F.U.Sources.excerpt(C.range()),

@@ -128,11 +128,11 @@ NodeId FunctionLowering::value(const Expr *E) {
   if (isAggregate(E->getType()) || E->getType()->isFunctionType())
     return address(E);
   if (const Expr *Target = modifiedOperand(E))
-    return modify(E, place(Target));
+    return modify(E, lvalue(Target));
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
     return conditional(Choice, U.typeOf(E->getType()),
                        [&](const Expr *Arm) { return value(Arm); });
-  return E->isGLValue() && !E->isTypeDependent() ? load(place(E)) : scalar(E);
+  return E->isGLValue() && !E->isTypeDependent() ? load(lvalue(E)) : scalar(E);
 }
 
 NodeId FunctionLowering::discard(const Expr *E) {
@@ -142,8 +142,8 @@ NodeId FunctionLowering::discard(const Expr *E) {
   if (E->isTypeDependent() || isa<RecoveryExpr>(E))
     return B.effects(value(E));
   if (const Expr *Target = modifiedOperand(E))
-    return B.effects(modify(E, place(Target), /*WantValue=*/false));
-  return B.effects(E->isGLValue() ? place(E).Node : value(E));
+    return B.effects(modify(E, lvalue(Target), /*WantValue=*/false));
+  return B.effects(E->isGLValue() ? lvalue(E).Node : value(E));
 }
 
 NodeId FunctionLowering::scalar(const Expr *E) {
@@ -171,7 +171,7 @@ NodeId FunctionLowering::scalar(const Expr *E) {
       return B.constant(Ty, Enumerator->getInitVal().getExtValue());
     break;
   case Stmt::OpaqueValueExprClass:
-    return load(place(E));
+    return load(lvalue(E));
   case Stmt::StmtExprClass:
     return B.cast(Ty,
                   compound(cast<StmtExpr>(E)->getSubStmt(), Ty != Type::Void));
@@ -219,7 +219,7 @@ NodeId FunctionLowering::conversion(const CastExpr *Cast) {
                       {value(From)});
   case CK_LValueToRValueBitCast:
     if (isAggregate(From->getType()))
-      return load({Place::Memory, address(From), Cast->getType(),
+      return load({LValue::Memory, address(From), Cast->getType(),
                    From->getSourceRange()});
     return B.reinterpret(Ty, value(From));
   case CK_LValueToRValue:
@@ -325,7 +325,7 @@ NodeId FunctionLowering::binary(const BinaryOperator *E) {
   return arithmetic(Kind, E->getType(), Left, Right);
 }
 
-NodeId FunctionLowering::modify(const Expr *E, Place Target, bool WantValue) {
+NodeId FunctionLowering::modify(const Expr *E, LValue Target, bool WantValue) {
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   if (Binary && Binary->getOpcode() == BO_Assign)
     return initialize(Target, Binary->getRHS());
@@ -339,7 +339,7 @@ NodeId FunctionLowering::modify(const Expr *E, Place Target, bool WantValue) {
     Right = value(Binary->getRHS());
     // The right side runs first, and may hold a barrier or change the target.
     if (Binary->getRHS()->HasSideEffects(U.Context) &&
-        (Target.Kind == Place::Memory || B[Right].Kind == Op::Set))
+        (Target.Kind == LValue::Memory || B[Right].Kind == Op::Set))
       Right = S.hold(Right);
     if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E))
       Computed = Compound->getComputationResultType();
@@ -371,7 +371,7 @@ FunctionLowering::conditional(const AbstractConditionalOperator *E, Type Ty,
                               llvm::function_ref<NodeId(const Expr *)> Arm) {
   Steps S(B);
   if (const auto *Short = dyn_cast<BinaryConditionalOperator>(E)) {
-    Place Common = hold(place(Short->getCommon()), S);
+    LValue Common = hold(lvalue(Short->getCommon()), S);
     OpaqueValues[Short->getOpaqueValue()] = Common;
   }
   NodeId Condition = value(E->getCond(), Type::Bool);
@@ -404,13 +404,13 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
     return S.finish(Address);
   Address = S.hold(Address);
   if (!New->isArray())
-    S.add(initialize({Place::Memory, Address, New->getAllocatedType(), Range},
+    S.add(initialize({LValue::Memory, Address, New->getAllocatedType(), Range},
                      Init));
   else if (IsPlaced)
     S.add(forget(Address, 0, Range));
   else if (IsFollowed && isa<InitListExpr>(Init) &&
            Init->getType()->isConstantArrayType())
-    S.add(initialize({Place::Memory, Address, Init->getType(), Range}, Init));
+    S.add(initialize({LValue::Memory, Address, Init->getType(), Range}, Init));
   return S.finish(Address);
 }
 

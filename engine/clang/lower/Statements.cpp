@@ -269,8 +269,8 @@ NodeId FunctionLowering::returnStatement(const ReturnStmt *Return) {
   NodeId Result = Nothing;
   if (const Expr *E = Return->getRetValue()) {
     if (ResultAddress != Nothing)
-      Result =
-          initialize({Place::Memory, ResultAddress, T, E->getSourceRange()}, E);
+      Result = initialize(
+          {LValue::Memory, ResultAddress, T, E->getSourceRange()}, E);
     else if (U.typeOf(T) == Type::Void)
       Result = discard(E);
     else

@@ -48,7 +48,7 @@ NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
       S.add(forget(base(This, Base.getType()).Node, sizeof(uint64_t), {}));
   if (Class->getNumVBases())
     return S.finish(forget(This.Node, sizeof(uint64_t), {}));
-  S.add(store({Place::Memory, This.Node, U.Context.VoidPtrTy},
+  S.add(store({LValue::Memory, This.Node, U.Context.VoidPtrTy},
               B.global(U.functionTable(Class, Methods))));
   return S.finish();
 }
@@ -56,10 +56,10 @@ NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
 NodeId FunctionLowering::virtualCall(const CallSite &Site) {
   Steps S(B);
   NodeId Object = S.save(object(Site.Object));
-  NodeId Table = load({Place::Memory, Object, U.Context.VoidPtrTy});
+  NodeId Table = load({LValue::Memory, Object, U.Context.VoidPtrTy});
   const auto *Method = cast<CXXMethodDecl>(Site.Callee);
   NodeId Target = load(
-      {Place::Memory, B.offset(Table, slotOf(Method)), U.Context.VoidPtrTy});
+      {LValue::Memory, B.offset(Table, slotOf(Method)), U.Context.VoidPtrTy});
   return S.finish(callThrough(
       Target, Method->getType()->castAs<FunctionProtoType>(), Site, Object));
 }

@@ -18,9 +18,9 @@ set_source_files_properties(Frontend.cpp PROPERTIES
 smemlint_library(toolkit SOURCES Toolkit.cpp)
 
 smemlint_library(frontend
-  SOURCES ArchTests.cpp BuiltinHeaders.cpp Compilation.cpp Dialect.cpp
+  SOURCES ArchConditionals.cpp BuiltinHeaders.cpp Compilation.cpp Dialect.cpp
           DroppedKernels.cpp Frontend.cpp Layers.cpp LibraryBodies.cpp
-          PaddedText.cpp PrecompiledStore.cpp ProblemCollector.cpp Repairs.cpp
+          PaddedText.cpp PrecompiledStore.cpp ProblemCollector.cpp Workarounds.cpp
           SourceSurvey.cpp
   LINK smemlint_toolkit smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

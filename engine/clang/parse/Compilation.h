@@ -15,7 +15,7 @@ struct Compilation {
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   /// The path in Files of the precompiled header to start from, if any.
   std::string Precompiled;
-  Repairs Applied;
+  Workarounds Applied;
   /// The project's files do not see __CUDA_ARCH__, and device code has no body.
   bool IsHostPass = false;
   /// Called at PausePragma. It may change the text that follows.

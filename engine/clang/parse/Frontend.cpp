@@ -45,7 +45,7 @@ public:
     for (unsigned Attempt = 1;; ++Attempt) {
       Job.Precompiled = pathOfLayer(
           Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
-      std::optional<Repairs> Wanted;
+      std::optional<Workarounds> Wanted;
       bool IsCutOff = false, HasHostPass = false;
       Error Failure =
           compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {

@@ -97,7 +97,7 @@ TEST(Dialect, BadRequestsFail) {
               ElementsAre(HasSubstr("holds no CUDA toolkit")));
 }
 
-TEST(Repairs, LaunchFromDevice) {
+TEST(Workarounds, LaunchFromDevice) {
   Outline Result = parsed(R"(
     __global__ void child() {}
     __global__ void parent() { child<<<1, 32, 4>>>(); })");
@@ -105,7 +105,7 @@ TEST(Repairs, LaunchFromDevice) {
   EXPECT_THAT(Result.Launches, ElementsAre("child"));
 }
 
-TEST(Repairs, SharedVariablesThatClangRejects) {
+TEST(Workarounds, SharedVariablesThatClangRejects) {
   Outline Result = parsed(R"(
     struct Sum { float x = 0; };
     template <class T> __global__ void k(float *p) {
@@ -119,7 +119,7 @@ TEST(Repairs, SharedVariablesThatClangRejects) {
               ElementsAre("sums", "sized", "sums", "sized"));
 }
 
-TEST(Repairs, UnescapedRegister) {
+TEST(Workarounds, UnescapedRegister) {
   EXPECT_THAT(
       parsed(
           R"(__device__ void f(int x) { asm("mov.u32 %0, %laneid;" : "=r"(x)); })")
@@ -127,7 +127,7 @@ TEST(Repairs, UnescapedRegister) {
       IsEmpty());
 }
 
-TEST(Repairs, HostCodeDoesNotSeeTheArchitecture) {
+TEST(Workarounds, HostCodeDoesNotSeeTheArchitecture) {
   Outline Result = parsed(R"(
     __device__ void onDevice();
     __global__ void k() {
@@ -189,13 +189,13 @@ TEST(HostPass, OnlyWhereHostCodeDependsOnTheArchitecture) {
   EXPECT_FALSE(HasHostPass("sizeof(Plain)"));
 }
 
-TEST(Repairs, KernelOfAnotherArchitectureIsReported) {
+TEST(Workarounds, KernelOfAnotherArchitectureIsReported) {
   EXPECT_THAT(parsed("#if __CUDA_ARCH__ >= 900\n__global__ void k() {}\n#endif")
                   .Problems,
               ElementsAre(StartsWith("2: this kernel is compiled only for")));
 }
 
-TEST(Repairs, MacroOfAbsentHeader) {
+TEST(Workarounds, MacroOfAbsentHeader) {
   Outline Result = parsed(R"(#include "api.h"
     MY_DEVICE inline int one() { return 1; }
     __global__ void k(int *p) { *p = one(); }
@@ -204,7 +204,7 @@ TEST(Repairs, MacroOfAbsentHeader) {
   EXPECT_THAT(Result.Launches, ElementsAre("k"));
 }
 
-TEST(Repairs, HandleOfAbsentLibrary) {
+TEST(Workarounds, HandleOfAbsentLibrary) {
   Outline Result = parsed(R"(#include <solver.h>
     struct Plan { solverHandle_t handle = nullptr; int bytes; };
     __global__ void k() {}

@@ -215,7 +215,7 @@ void logErrors(CompilerInstance &Compiler, ParseLog &Log) {
 void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
   Preprocessor &PP = Compiler.getPreprocessor();
   PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
-  logArchTests(PP, Log.Tests);
+  logArchConditionals(PP, Log.Tests);
   logKernelMarks(PP, Log.Kernels);
 }
 

@@ -4,7 +4,7 @@
 #define SMEMLINT_ENGINE_CLANG_PARSE_PROBLEMCOLLECTOR_H
 
 #include "engine/clang/lower/Lower.h"
-#include "engine/clang/parse/ArchTests.h"
+#include "engine/clang/parse/ArchConditionals.h"
 #include "engine/clang/parse/DroppedKernels.h"
 #include "engine/clang/parse/Parse.h"
 #include <set>
@@ -20,9 +20,9 @@ struct ParseLog {
   std::vector<ParseProblem> Problems;
   /// The files read, and the places where absent ones were looked for.
   std::set<std::string> Dependencies;
-  ArchTests Tests;
+  ArchConditionals Tests;
   KernelMarks Kernels;
-  Repairs Wanted;
+  Workarounds Wanted;
   /// Clang gave up, and never read the rest of the file.
   bool IsCutOff = false;
 };

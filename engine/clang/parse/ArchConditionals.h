@@ -1,10 +1,10 @@
 // Where a project's code depends on __CUDA_ARCH__, which nvcc defines for
 // device code only.
 
-#ifndef SMEMLINT_ENGINE_CLANG_PARSE_ARCHTESTS_H
-#define SMEMLINT_ENGINE_CLANG_PARSE_ARCHTESTS_H
+#ifndef SMEMLINT_ENGINE_CLANG_PARSE_ARCHCONDITIONALS_H
+#define SMEMLINT_ENGINE_CLANG_PARSE_ARCHCONDITIONALS_H
 
-#include "engine/clang/parse/Repairs.h"
+#include "engine/clang/parse/Workarounds.h"
 #include <vector>
 
 namespace clang {
@@ -14,7 +14,7 @@ class Preprocessor;
 
 namespace smemlint {
 
-struct ArchTests {
+struct ArchConditionals {
   /// The preprocessor's uses of the macro itself.
   std::vector<clang::SourceLocation> Places;
   /// Each runs from a directive with such a use to the one that ends the skip.
@@ -24,20 +24,22 @@ struct ArchTests {
   std::vector<clang::SourceRange> Dependent;
 };
 
-/// Makes \p PP fill in \p Tests for the project's files.
-void logArchTests(clang::Preprocessor &PP, ArchTests &Tests);
+/// Makes \p PP fill in \p Conditionals for the project's files.
+void logArchConditionals(clang::Preprocessor &PP,
+                         ArchConditionals &Conditionals);
 
 /// Hides __CUDA_ARCH__ where only host code tests it, which spares a host pass.
-void showHostCode(clang::ASTContext &Context, const ArchTests &Tests,
-                  Repairs &To);
+void showHostCode(clang::ASTContext &Context,
+                  const ArchConditionals &Conditionals, Workarounds &To);
 
 /// Whether a host function, or anything that it names, is in dependent text.
-bool needsHostPass(clang::ASTContext &Context, const ArchTests &Tests);
+bool needsHostPass(clang::ASTContext &Context,
+                   const ArchConditionals &Conditionals);
 
-/// The kernels that \p Tests left out of the parse altogether.
+/// The kernels that \p Conditionals left out of the parse altogether.
 std::vector<clang::SourceLocation>
 kernelsOfOtherArchs(const clang::SourceManager &Sources,
-                    const ArchTests &Tests);
+                    const ArchConditionals &Conditionals);
 
 /// Whether \p Function is a kernel or a function for the device alone.
 bool runsOnlyOnDevice(const clang::FunctionDecl &Function);

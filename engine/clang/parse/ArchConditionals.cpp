@@ -1,4 +1,4 @@
-#include "engine/clang/parse/ArchTests.h"
+#include "engine/clang/parse/ArchConditionals.h"
 #include "engine/clang/parse/SourceSurvey.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -29,8 +29,8 @@ bool overlap(SourceRange A, SourceRange B) {
 
 class ArchTestLogger : public PPCallbacks {
 public:
-  ArchTestLogger(Preprocessor &PP, ArchTests &Tests)
-      : PP(PP), Sources(PP.getSourceManager()), Tests(Tests),
+  ArchTestLogger(Preprocessor &PP, ArchConditionals &Conditionals)
+      : PP(PP), Sources(PP.getSourceManager()), Conditionals(Conditionals),
         Arch(PP.getIdentifierInfo("__CUDA_ARCH__")), Macros({Arch}) {}
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
@@ -63,15 +63,16 @@ public:
   void Endif(SourceLocation End, SourceLocation Start) override {
     if (!Conditionals.erase(Start))
       return;
-    Tests.Dependent.emplace_back(Start, End);
+    Conditionals.Dependent.emplace_back(Start, End);
     for (StringRef Line : llvm::split(textOf(Sources, {Start, End}), '\n'))
       if (StringRef Name = macroDefinedBy(Line); !Name.empty())
         Macros.insert(PP.getIdentifierInfo(Name));
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!Tests.Places.empty() && Range.fullyContains(Tests.Places.back()))
-      Tests.Skipped.push_back(Range);
+    if (!Conditionals.Places.empty() &&
+        Range.fullyContains(Conditionals.Places.back()))
+      Conditionals.Skipped.push_back(Range);
   }
 
 private:
@@ -83,14 +84,14 @@ private:
     if (Sources.isInSystemHeader(Place))
       return false;
     if (Name.getIdentifierInfo() == Arch && Place == Name.getLocation())
-      Tests.Places.push_back(Place);
-    Tests.Dependent.emplace_back(Place);
+      Conditionals.Places.push_back(Place);
+    Conditionals.Dependent.emplace_back(Place);
     return true;
   }
 
   Preprocessor &PP;
   const SourceManager &Sources;
-  ArchTests &Tests;
+  ArchConditionals &Conditionals;
   const IdentifierInfo *Arch;
   llvm::DenseSet<const IdentifierInfo *> Macros;
   /// The starts of the dependent conditionals that are still open.
@@ -101,8 +102,9 @@ private:
 /// Finds the innermost function around each test.
 class EnclosingFunctions : public DynamicRecursiveASTVisitor {
 public:
-  EnclosingFunctions(const SourceManager &Sources, const ArchTests &Tests)
-      : Sources(Sources), Tests(Tests) {}
+  EnclosingFunctions(const SourceManager &Sources,
+                     const ArchConditionals &Conditionals)
+      : Sources(Sources), Conditionals(Conditionals) {}
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
     if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
@@ -110,7 +112,7 @@ public:
     SourceRange Body =
         Sources.getExpansionRange(Function->getBody()->getSourceRange())
             .getAsRange();
-    for (SourceLocation Place : Tests.Places)
+    for (SourceLocation Place : Conditionals.Places)
       if (overlap(Body, Place))
         Around[Place] = Function;
     return true;
@@ -127,7 +129,7 @@ public:
 
 private:
   const SourceManager &Sources;
-  const ArchTests &Tests;
+  const ArchConditionals &Conditionals;
 };
 
 bool runsOnlyOnHost(const FunctionDecl &Function) {
@@ -209,29 +211,30 @@ bool runsOnlyOnDevice(const FunctionDecl &Function) {
   return !runsOnlyOnHost(Function) && !Function.hasAttr<CUDAHostAttr>();
 }
 
-void logArchTests(Preprocessor &PP, ArchTests &Tests) {
-  PP.addPPCallbacks(std::make_unique<ArchTestLogger>(PP, Tests));
+void logArchConditionals(Preprocessor &PP, ArchConditionals &Conditionals) {
+  PP.addPPCallbacks(std::make_unique<ArchTestLogger>(PP, Conditionals));
 }
 
-void showHostCode(ASTContext &Context, const ArchTests &Tests, Repairs &To) {
-  if (Tests.Places.empty())
+void showHostCode(ASTContext &Context, const ArchConditionals &Conditionals,
+                  Workarounds &To) {
+  if (Conditionals.Places.empty())
     return;
   const SourceManager &Sources = Context.getSourceManager();
-  EnclosingFunctions Functions(Sources, Tests);
+  EnclosingFunctions Functions(Sources, Conditionals);
   Functions.TraverseAST(Context);
-  for (SourceLocation Place : Tests.Places) {
+  for (SourceLocation Place : Conditionals.Places) {
     auto Hides = [&](SourceRange Range) {
       return overlap(Range, Place) && hidesLaunches(textOf(Sources, Range));
     };
     const FunctionDecl *Function = Functions.Around[Place];
     if (Function ? runsOnlyOnHost(*Function)
-                 : llvm::any_of(Tests.Skipped, Hides))
+                 : llvm::any_of(Conditionals.Skipped, Hides))
       To.overwrite(Sources, Place, NoArch);
   }
 }
 
-bool needsHostPass(ASTContext &Context, const ArchTests &Tests) {
-  if (Tests.Dependent.empty())
+bool needsHostPass(ASTContext &Context, const ArchConditionals &Conditionals) {
+  if (Conditionals.Dependent.empty())
     return false;
   const SourceManager &Sources = Context.getSourceManager();
   return llvm::any_of(HostDeclarations(Context).Found, [&](const Decl *Used) {
@@ -241,16 +244,17 @@ bool needsHostPass(ASTContext &Context, const ArchTests &Tests) {
             .getExpansionRange(isa<RecordDecl>(Used) ? Used->getLocation()
                                                      : Used->getSourceRange())
             .getAsRange();
-    return llvm::any_of(Tests.Dependent, [&](SourceRange Dependent) {
+    return llvm::any_of(Conditionals.Dependent, [&](SourceRange Dependent) {
       return overlap(Dependent, Text);
     });
   });
 }
 
-std::vector<SourceLocation> kernelsOfOtherArchs(const SourceManager &Sources,
-                                                const ArchTests &Tests) {
+std::vector<SourceLocation>
+kernelsOfOtherArchs(const SourceManager &Sources,
+                    const ArchConditionals &Conditionals) {
   std::vector<SourceLocation> Kernels;
-  for (SourceRange Range : Tests.Skipped) {
+  for (SourceRange Range : Conditionals.Skipped) {
     StringRef Text = textOf(Sources, Range);
     // The other branch of a conditional usually has a kernel of the same name.
     if (!Text.rsplit('#').second.ltrim().starts_with("endif"))

@@ -26,38 +26,38 @@ NodeId FunctionLowering::thisPointer() {
                     Current->getLocation());
 }
 
-Place FunctionLowering::hold(Place P, Steps &S) {
-  if (P.Kind != Place::Register)
+LValue FunctionLowering::hold(LValue P, Steps &S) {
+  if (P.Kind != LValue::Register)
     P.Node = S.hold(P.Node);
   return P;
 }
 
-Place FunctionLowering::after(NodeId Effects, Place P) {
+LValue FunctionLowering::after(NodeId Effects, LValue P) {
   if (B.effects(Effects) == Nothing)
     return P;
   // An assignment that is read, or passed on, need not leave its register.
-  if (P.Kind == Place::Register)
-    P.Kind = Place::Value;
+  if (P.Kind == LValue::Register)
+    P.Kind = LValue::Value;
   P.Node = B.sequence({Effects}, P.Node);
   return P;
 }
 
-NodeId FunctionLowering::address(const Place &P) {
-  if (P.Kind == Place::Memory)
+NodeId FunctionLowering::address(const LValue &P) {
+  if (P.Kind == LValue::Memory)
     return B.cast(Type::Ptr, P.Node);
   if (P.Decl)
     InMemory.insert(P.Decl);
-  Place Home{Place::Memory, temporary(P.Ty), P.Ty, P.Range};
+  LValue Home{LValue::Memory, temporary(P.Ty), P.Ty, P.Range};
   return B.sequence({store(Home, P.Node)}, Home.Node);
 }
 
-static uint16_t accessFlags(const Place &P) {
+static uint16_t accessFlags(const LValue &P) {
   return (P.Ty.isVolatileQualified() ? ir::Volatile : 0) |
          (P.NumBits ? ir::BitField : 0) | (P.IsPacked ? ir::Unaligned : 0);
 }
 
-NodeId FunctionLowering::load(const Place &P) {
-  if (P.Kind != Place::Memory)
+NodeId FunctionLowering::load(const LValue &P) {
+  if (P.Kind != LValue::Memory)
     return P.Node;
   Type Ty = U.typeOf(P.Ty);
   if (Ty == Type::Void)
@@ -75,10 +75,10 @@ NodeId FunctionLowering::load(const Place &P) {
   return B.cast(Ty, B.binary(Op::Shr, Value, B.u32(Spare)));
 }
 
-NodeId FunctionLowering::store(const Place &P, NodeId Value, uint16_t Flags) {
-  Type Ty = P.Kind == Place::Memory ? U.typeOf(P.Ty) : B.type(P.Node);
+NodeId FunctionLowering::store(const LValue &P, NodeId Value, uint16_t Flags) {
+  Type Ty = P.Kind == LValue::Memory ? U.typeOf(P.Ty) : B.type(P.Node);
   Value = B.cast(Ty, Value);
-  if (P.Kind == Place::Register)
+  if (P.Kind == LValue::Register)
     return B.set(B[P.Node].Imm, Value, P.Decl ? U.nameOf(P.Decl) : 0);
   if (Ty == Type::Void)
     return B.sequence({Value, P.Node});
@@ -104,15 +104,15 @@ NodeId FunctionLowering::store(const Place &P, NodeId Value, uint16_t Flags) {
   return S.finish(Value);
 }
 
-Place FunctionLowering::referent(const Place &P) {
+LValue FunctionLowering::referent(const LValue &P) {
   if (!P.Ty->isReferenceType())
     return P;
-  return {Place::Memory, load(P), P.Ty.getNonReferenceType(), P.Range};
+  return {LValue::Memory, load(P), P.Ty.getNonReferenceType(), P.Range};
 }
 
-Place FunctionLowering::member(const Place &Object, const FieldDecl *Field) {
-  Place P{Place::Memory, address(Object), Field->getType(), Object.Range,
-          Field};
+LValue FunctionLowering::member(const LValue &Object, const FieldDecl *Field) {
+  LValue P{LValue::Memory, address(Object), Field->getType(), Object.Range,
+           Field};
   const ASTRecordLayout *Layout = U.layoutOf(Field->getParent());
   if (!Layout || Field->isInvalidDecl()) {
     P.Node =
@@ -152,33 +152,33 @@ std::optional<NodeId> FunctionLowering::constantVariable(const VarDecl *VD) {
   return constant(U.initialValue(VD), T);
 }
 
-Place FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
+LValue FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
   SourceRange Range = Use ? Use->getSourceRange() : D->getLocation();
   QualType T = D->getType();
   if (auto It = Variables.find(D); It != Variables.end()) {
-    Place P = It->second;
+    LValue P = It->second;
     P.Range = Range;
     return referent(P);
   }
   if (const auto *FD = dyn_cast<FunctionDecl>(D))
-    return {Place::Memory, functionAddress(FD, sideOf(FD) == Side::Device), T,
+    return {LValue::Memory, functionAddress(FD, sideOf(FD) == Side::Device), T,
             Range};
   if (const auto *Binding = dyn_cast<BindingDecl>(D);
       Binding && Binding->getBinding())
-    return place(Binding->getBinding());
+    return lvalue(Binding->getBinding());
 
   const auto *VD = dyn_cast<VarDecl>(D);
   if (VD && !VD->isInvalidDecl()) {
     if (std::optional<NodeId> Value = constantVariable(VD))
-      return {Place::Value, *Value, T, Range};
+      return {LValue::Value, *Value, T, Range};
     // A lambda may use a constexpr object without capturing it.
     if (VD->hasGlobalStorage() || VD->hasAttr<CUDASharedAttr>() ||
         VD->isConstexpr())
-      return referent({Place::Memory, B.global(U.global(VD)), T, Range, VD});
+      return referent({LValue::Memory, B.global(U.global(VD)), T, Range, VD});
   }
   if (Use)
     T = Use->getType();
-  return {isAggregate(T) ? Place::Memory : Place::Value,
+  return {isAggregate(T) ? LValue::Memory : LValue::Value,
           unmodelled(U.typeOf(T),
                      D->isInvalidDecl() ? U.whyBroken(D->getSourceRange())
                                         : "a variable that is out of reach",
@@ -186,7 +186,7 @@ Place FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
           T, Range};
 }
 
-Place FunctionLowering::memberExpression(const MemberExpr *E) {
+LValue FunctionLowering::memberExpression(const MemberExpr *E) {
   const Expr *Base = E->getBase();
   const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
   if (!Field)
@@ -194,16 +194,16 @@ Place FunctionLowering::memberExpression(const MemberExpr *E) {
   // A field of a constexpr configuration is often a loop bound.
   if (E->getType().isConstQualified() && !E->isArrow())
     if (std::optional<NodeId> Folded = fold(E))
-      return {Place::Value, *Folded, E->getType(), E->getSourceRange()};
+      return {LValue::Value, *Folded, E->getType(), E->getSourceRange()};
 
-  Place Object = E->isArrow() ? Place{Place::Memory, value(Base),
-                                      Base->getType()->getPointeeType()}
-                              : place(Base);
+  LValue Object = E->isArrow() ? LValue{LValue::Memory, value(Base),
+                                        Base->getType()->getPointeeType()}
+                               : lvalue(Base);
   Object.Range = E->getSourceRange();
-  Place P = referent(member(Object, Field));
+  LValue P = referent(member(Object, Field));
   P.Ty = E->getType();
   if (Runs != Side::Host && Field->getParent()->isUnion() &&
-      P.Kind == Place::Memory && !P.Ty->isScalarType())
+      P.Kind == LValue::Memory && !P.Ty->isScalarType())
     P.Node = B.node(Op::Name, Type::Ptr, {P.Node},
                     {.Aux = 1,
                      .Loc = U.Sources.locate(Field->getSourceRange()),
@@ -216,15 +216,15 @@ NodeId FunctionLowering::adjustToBase(const CastExpr *Cast, NodeId Address) {
   QualType Derived = IsDown ? Cast->getType() : Cast->getSubExpr()->getType();
   if (Derived->isPointerType())
     Derived = Derived->getPointeeType();
-  Place P{Place::Memory, IsDown ? B.constant(Type::Ptr, 0) : Address, Derived,
-          Cast->getSourceRange()};
+  LValue P{LValue::Memory, IsDown ? B.constant(Type::Ptr, 0) : Address, Derived,
+           Cast->getSourceRange()};
   for (const CXXBaseSpecifier *Step : Cast->path())
     P = base(P, Step->getType());
   return IsDown ? B.binary(Op::Sub, Type::Ptr, Address, P.Node) : P.Node;
 }
 
-Place FunctionLowering::castPlace(const CastExpr *Cast) {
-  Place P = place(Cast->getSubExpr());
+LValue FunctionLowering::castLValue(const CastExpr *Cast) {
+  LValue P = lvalue(Cast->getSubExpr());
   switch (Cast->getCastKind()) {
   case CK_NoOp:
   case CK_UserDefinedConversion:
@@ -233,19 +233,20 @@ Place FunctionLowering::castPlace(const CastExpr *Cast) {
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived:
-    return {Place::Memory, adjustToBase(Cast, address(P)), Cast->getType(),
+    return {LValue::Memory, adjustToBase(Cast, address(P)), Cast->getType(),
             Cast->getSourceRange()};
   default:
-    return {Place::Memory, address(P), Cast->getType(), Cast->getSourceRange()};
+    return {LValue::Memory, address(P), Cast->getType(),
+            Cast->getSourceRange()};
   }
 }
 
-Place FunctionLowering::place(const Expr *E) {
+LValue FunctionLowering::lvalue(const Expr *E) {
   E = unwrap(E);
   QualType T = E->getType();
   SourceRange Range = E->getSourceRange();
   auto At = [&](NodeId Address) {
-    return Place{Place::Memory, Address, T, Range};
+    return LValue{LValue::Memory, Address, T, Range};
   };
   Nesting Level(*this);
   if (Level.isTooDeep())
@@ -254,21 +255,21 @@ Place FunctionLowering::place(const Expr *E) {
     if (auto It = OpaqueValues.find(Opaque); It != OpaqueValues.end())
       return It->second;
     if (Opaque->getSourceExpr())
-      return place(Opaque->getSourceExpr());
+      return lvalue(Opaque->getSourceExpr());
     return At(unsupported(E, Type::Ptr));
   }
   if (isa<RecoveryExpr, ParenListExpr>(E) || E->isTypeDependent())
     return At(B.cast(Type::Ptr, broken(E)));
   if (E->isPRValue() && !T->isFunctionType()) {
     if (!isAggregate(T))
-      return {Place::Value, value(E), T, Range};
-    Place Home = At(temporary(T));
+      return {LValue::Value, value(E), T, Range};
+    LValue Home = At(temporary(T));
     return after(aggregate(Home, E), Home);
   }
 
   if (const Expr *Operand = modifiedOperand(E)) {
     Steps S(B);
-    Place Target = hold(place(Operand), S);
+    LValue Target = hold(lvalue(Operand), S);
     S.add(modify(E, Target, /*WantValue=*/false));
     return after(S.finish(), Target);
   }
@@ -279,33 +280,33 @@ Place FunctionLowering::place(const Expr *E) {
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
     const Expr *Base = Subscript->getBase();
     const auto *Decay = dyn_cast<ImplicitCastExpr>(Base);
-    Place Array = Decay && Decay->getCastKind() == CK_ArrayToPointerDecay
-                      ? place(Decay->getSubExpr())
-                      : At(value(Base));
-    Place P = At(advance(Op::Add, Array.Node, T, value(Subscript->getIdx())));
+    LValue Array = Decay && Decay->getCastKind() == CK_ArrayToPointerDecay
+                       ? lvalue(Decay->getSubExpr())
+                       : At(value(Base));
+    LValue P = At(advance(Op::Add, Array.Node, T, value(Subscript->getIdx())));
     P.IsPacked = Array.IsPacked;
     return P;
   }
   if (const auto *Cast = dyn_cast<CastExpr>(E))
-    return castPlace(Cast);
+    return castLValue(Cast);
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return call(Call);
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
-    return place(Temporary->getSubExpr());
+    return lvalue(Temporary->getSubExpr());
   if (const auto *Unary = dyn_cast<UnaryOperator>(E);
       Unary && Unary->getOpcode() == UO_Deref)
     return At(value(Unary->getSubExpr()));
   if (const auto *Binary = dyn_cast<BinaryOperator>(E);
       Binary && Binary->isCommaOp()) {
     NodeId First = discard(Binary->getLHS());
-    Place Last = place(Binary->getRHS());
+    LValue Last = lvalue(Binary->getRHS());
     return after(First, Last);
   }
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
     return At(conditional(Choice, Type::Ptr,
                           [&](const Expr *Arm) { return address(Arm); }));
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
-    return place(Literal->getInitializer());
+    return lvalue(Literal->getInitializer());
   if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(E))
     return At(opaque(Type::Ptr, U.Sources.text(Range), {}));
   return At(unsupported(E, Type::Ptr));

@@ -1,7 +1,7 @@
 // A bundle's results, read back and rendered.
 
-#ifndef SMEMLINT_TOOL_VERIFY_OUTCOME_H
-#define SMEMLINT_TOOL_VERIFY_OUTCOME_H
+#ifndef SMEMLINT_TOOL_VERIFY_BUNDLERESULTS_H
+#define SMEMLINT_TOOL_VERIFY_BUNDLERESULTS_H
 
 #include "runtime-verify/runner/Plan.h"
 #include "tool/gate/ExitCode.h"
@@ -9,14 +9,14 @@
 
 namespace smemlint {
 
-enum class OutcomeFormat : uint8_t { Text, Json, Sarif };
+enum class ResultsFormat : uint8_t { Text, Json, Sarif };
 
-class Outcome {
+class BundleResults {
 public:
   /// Fails if the bundle has not been run, or the results are not its own.
-  static llvm::Expected<Outcome> load(llvm::StringRef Folder);
+  static llvm::Expected<BundleResults> load(llvm::StringRef Folder);
 
-  llvm::Expected<std::string> render(OutcomeFormat Format) const;
+  llvm::Expected<std::string> render(ResultsFormat Format) const;
   ExitCode exitCode() const;
 
 private:

@@ -1,4 +1,4 @@
-#include "engine/clang/parse/Repairs.h"
+#include "engine/clang/parse/Workarounds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -38,13 +38,13 @@ public:
 
 } // namespace
 
-void Repairs::overwrite(const SourceManager &Sources, SourceLocation Place,
-                        StringRef Word) {
+void Workarounds::overwrite(const SourceManager &Sources, SourceLocation Place,
+                            StringRef Word) {
   Words[Sources.getFilename(Place).str()][Sources.getFileOffset(Place)] = Word;
 }
 
 void disguiseSharedVariable(const SourceManager &Sources, SourceLocation Name,
-                            Repairs &To) {
+                            Workarounds &To) {
   auto [File, Offset] = Sources.getDecomposedSpellingLoc(Name);
   StringRef Before = Sources.getBufferData(File).take_front(Offset);
   size_t At = Before.rfind(Shared);
@@ -57,7 +57,7 @@ void restoreSharedVariables(ASTContext &Context) {
 }
 
 void escapeRegister(const SourceManager &Sources, SourceLocation Place,
-                    Repairs &To) {
+                    Workarounds &To) {
   auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
   StringRef Before = Sources.getBufferData(File).take_front(Offset + 1);
   // The second percent sign takes the place of the space before the first.
@@ -67,7 +67,7 @@ void escapeRegister(const SourceManager &Sources, SourceLocation Place,
 }
 
 void defineAbsentName(const SourceManager &Sources, SourceLocation Place,
-                      Repairs &To) {
+                      Workarounds &To) {
   static constexpr llvm::StringLiteral DeclarationStarts[] = {
       "__device__", "__global__", "__host__", "auto", "bool",
       "char",       "double",     "float",    "int",  "long",

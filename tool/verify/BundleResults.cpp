@@ -1,4 +1,4 @@
-#include "tool/verify/Outcome.h"
+#include "tool/verify/BundleResults.h"
 #include "runtime-verify/runner/Observation.h"
 #include "runtime-verify/runner/Verdict.h"
 #include "tool/base/Failure.h"
@@ -49,8 +49,8 @@ Error notThePlans(StringRef Path) {
 
 } // namespace
 
-Expected<Outcome> Outcome::load(StringRef Folder) {
-  Outcome Loaded;
+Expected<BundleResults> BundleResults::load(StringRef Folder) {
+  BundleResults Loaded;
   Loaded.Folder = Folder;
   if (Error Failed =
           loadRecord(joinPath(Folder, runner::PlanFile), Loaded.Whole))
@@ -68,24 +68,24 @@ Expected<Outcome> Outcome::load(StringRef Folder) {
   return Loaded;
 }
 
-Expected<std::string> Outcome::render(OutcomeFormat Format) const {
-  if (Format == OutcomeFormat::Text)
+Expected<std::string> BundleResults::render(ResultsFormat Format) const {
+  if (Format == ResultsFormat::Text)
     return runner::printTable(Whole, Seen);
-  return Format == OutcomeFormat::Json ? renderJson() : renderSarif();
+  return Format == ResultsFormat::Json ? renderJson() : renderSarif();
 }
 
-ExitCode Outcome::exitCode() const {
+ExitCode BundleResults::exitCode() const {
   return ExitCode(runner::exitCodeOf(Whole, Seen));
 }
 
-Object Outcome::machine() const {
+Object BundleResults::machine() const {
   return Object{{"device", validUtf8(Seen.Device)},
                 {"arch", Seen.DeviceArch},
                 {"compiler", validUtf8(Seen.Compiler)},
                 {"sanitizer", validUtf8(Seen.Sanitizer)}};
 }
 
-Object Outcome::verification(size_t Index) const {
+Object BundleResults::verification(size_t Index) const {
   const runner::Case &Subject = Whole.Cases[Index];
   Array Runs;
   for (const runner::Run &Each : Seen.Runs[Index]) {
@@ -104,7 +104,7 @@ Object Outcome::verification(size_t Index) const {
                 {"runs", std::move(Runs)}};
 }
 
-Expected<std::string> Outcome::renderJson() const {
+Expected<std::string> BundleResults::renderJson() const {
   std::string Path = joinPath(Folder, JsonFile);
   Expected<json::Value> Root = loadJson(Path);
   if (!Root)
@@ -119,7 +119,7 @@ Expected<std::string> Outcome::renderJson() const {
   return printJson(*Root);
 }
 
-Expected<std::string> Outcome::renderSarif() const {
+Expected<std::string> BundleResults::renderSarif() const {
   std::string Path = joinPath(Folder, SarifFile);
   Expected<json::Value> Root = loadJson(Path);
   if (!Root)
