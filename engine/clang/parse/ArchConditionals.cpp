@@ -27,9 +27,9 @@ bool overlap(SourceRange A, SourceRange B) {
   return A.getBegin() <= B.getEnd() && B.getBegin() <= A.getEnd();
 }
 
-class ArchTestLogger : public PPCallbacks {
+class ConditionalLogger : public PPCallbacks {
 public:
-  ArchTestLogger(Preprocessor &PP, ArchConditionals &Conditionals)
+  ConditionalLogger(Preprocessor &PP, ArchConditionals &Conditionals)
       : PP(PP), Sources(PP.getSourceManager()), Conditionals(Conditionals),
         Arch(PP.getIdentifierInfo("__CUDA_ARCH__")), Macros({Arch}) {}
 
@@ -44,7 +44,7 @@ public:
   void Ifdef(SourceLocation Start, const Token &Name,
              const MacroDefinition &) override {
     if (note(Name))
-      Conditionals.insert(Start);
+      Open.insert(Start);
   }
   void Ifndef(SourceLocation Start, const Token &Name,
               const MacroDefinition &Definition) override {
@@ -52,7 +52,7 @@ public:
   }
   void If(SourceLocation Start, SourceRange, ConditionValueKind) override {
     if (std::exchange(IsConditionDependent, false))
-      Conditionals.insert(Start);
+      Open.insert(Start);
   }
   void Elif(SourceLocation, SourceRange Condition, ConditionValueKind Value,
             SourceLocation Start) override {
@@ -61,7 +61,7 @@ public:
 
   /// Goes by the text, since the macros of a skipped branch count too.
   void Endif(SourceLocation End, SourceLocation Start) override {
-    if (!Conditionals.erase(Start))
+    if (!Open.erase(Start))
       return;
     Conditionals.Dependent.emplace_back(Start, End);
     for (StringRef Line : llvm::split(textOf(Sources, {Start, End}), '\n'))
@@ -95,7 +95,7 @@ private:
   const IdentifierInfo *Arch;
   llvm::DenseSet<const IdentifierInfo *> Macros;
   /// The starts of the dependent conditionals that are still open.
-  llvm::DenseSet<SourceLocation> Conditionals;
+  llvm::DenseSet<SourceLocation> Open;
   bool IsConditionDependent = false;
 };
 
@@ -212,7 +212,7 @@ bool runsOnlyOnDevice(const FunctionDecl &Function) {
 }
 
 void logArchConditionals(Preprocessor &PP, ArchConditionals &Conditionals) {
-  PP.addPPCallbacks(std::make_unique<ArchTestLogger>(PP, Conditionals));
+  PP.addPPCallbacks(std::make_unique<ConditionalLogger>(PP, Conditionals));
 }
 
 void showHostCode(ASTContext &Context, const ArchConditionals &Conditionals,
