@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(labelled)
+add_subdirectory(scripts)
 add_subdirectory(stress)
 add_subdirectory(property)
 add_subdirectory(fuzz)
