@@ -1,4 +1,4 @@
-// Runs every program under testdata/, whose README gives the convention.
+// Runs every program in testdata/cases; testdata/README.md has the convention.
 
 #include "engine/analysis/Analysis.h"
 #include "engine/finding/CheckInfo.h"
@@ -13,7 +13,7 @@
 namespace smemlint {
 namespace {
 
-constexpr llvm::StringLiteral Root = SMEMLINT_SOURCE_DIR "/testdata/";
+constexpr llvm::StringLiteral Root = SMEMLINT_SOURCE_DIR "/testdata/cases/";
 
 std::string contentsOf(const llvm::Twine &Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
