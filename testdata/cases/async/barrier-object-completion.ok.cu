@@ -1,4 +1,7 @@
 // A barrier's completion function stores the sum.
+// PARTIAL(builtin): unknown type name 'B'
+// PARTIAL(builtin): it uses a declaration that did not compile
+// PARTIAL(toolkit): a barrier's completion function
 #include <cuda/barrier>
 #include <cstdio>
 #include <cstdlib>

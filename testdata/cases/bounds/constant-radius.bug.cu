@@ -1,4 +1,5 @@
 // The stencil radius is a __constant__ parameter.
+// MISSED: What cudaMemcpyToSymbol stores does not reach the kernel.
 #include <cstdio>
 #include <cstdlib>
 #define CK(call)                         \

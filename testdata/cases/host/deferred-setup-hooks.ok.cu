@@ -1,4 +1,5 @@
 // Setup hooks are bound first and run before the launch.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 #include <functional>

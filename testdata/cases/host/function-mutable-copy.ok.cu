@@ -1,4 +1,5 @@
 // Each copy of a std::function has its own closure.
+// PARTIAL: comes from code that was not followed
 #include <functional>
 #include <cstdio>
 #include <cstdlib>

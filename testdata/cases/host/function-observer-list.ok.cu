@@ -1,4 +1,5 @@
 // Observers in a list change the size.
+// PARTIAL: comes from code that was not followed
 #include <functional>
 #include <list>
 #include <cstdio>

@@ -1,4 +1,5 @@
 // A long loop raises a maximum in a struct only on a late trip.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 __global__ void flip(float* d) {

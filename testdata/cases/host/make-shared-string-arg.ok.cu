@@ -1,4 +1,5 @@
 // make_shared converts an argument, and the constructor sets the size.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <string>
 #include <cstdio>

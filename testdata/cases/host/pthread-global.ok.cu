@@ -1,4 +1,5 @@
 // A thread sets the size in a global.
+// PARTIAL: comes from code that was not followed
 #include <pthread.h>
 #include <cstdio>
 #include <cstdlib>

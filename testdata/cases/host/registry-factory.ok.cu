@@ -1,4 +1,5 @@
 // A function out of a registry sets the size in a global.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <map>
 #include <string>

@@ -1,4 +1,5 @@
 // The size is changed through a weak_ptr.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <cstdio>
 #include <cstdlib>

@@ -1,4 +1,5 @@
 // A deleter changes the block size.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <cstdio>
 #include <cstdlib>

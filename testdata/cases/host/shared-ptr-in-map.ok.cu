@@ -1,4 +1,5 @@
 // The size is changed through a pointer that a map holds.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <map>
 #include <string>

@@ -1,4 +1,5 @@
 // A singleton is filled in by a function that is too costly to follow.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 __global__ void flip(float* d) {

@@ -1,4 +1,5 @@
 // A first kernel computes the length that sizes the second.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 #define CK(call)                         \

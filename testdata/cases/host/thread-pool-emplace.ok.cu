@@ -1,4 +1,5 @@
 // Threads made in place set the size.
+// PARTIAL: comes from code that was not followed
 #include <vector>
 #include <thread>
 #include <cstdio>

@@ -1,4 +1,5 @@
 // A guard in a unique_ptr restores a setting.
+// PARTIAL: comes from code that was not followed
 #include <memory>
 #include <cstdio>
 #include <cstdlib>

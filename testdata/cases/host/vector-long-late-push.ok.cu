@@ -1,4 +1,5 @@
 // A long loop appends to a vector only on a late trip.
+// PARTIAL: comes from code that was not followed
 #include <vector>
 #include <cstdio>
 #include <cstdlib>

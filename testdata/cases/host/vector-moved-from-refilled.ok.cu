@@ -1,4 +1,5 @@
 // A vector is moved from and then filled again.
+// PARTIAL: comes from code that was not followed
 #include <vector>
 #include <utility>
 #include <cstdio>

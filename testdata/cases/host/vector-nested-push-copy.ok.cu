@@ -1,4 +1,5 @@
 // A vector is appended as a copy, and the original then changes.
+// PARTIAL: comes from code that was not followed
 #include <vector>
 #include <cstdio>
 #include <cstdlib>

@@ -1,4 +1,5 @@
 // The overrider is in the other half of a diamond.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 __global__ void flip(float* d) {

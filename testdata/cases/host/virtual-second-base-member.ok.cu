@@ -1,4 +1,5 @@
 // A call through a second base class sets a member of the first.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 __global__ void flip(float* d) {

@@ -1,4 +1,5 @@
 // A device function from another unit is given the tile; it may fill it and hold a barrier.
+// PARTIAL: the body of 'loadTileAndSync' is not in sight
 
 extern __device__ void loadTileAndSync(float* tile, const float* from, int count);
 

@@ -1,4 +1,5 @@
 // A constant pointer leads to settings that another entry point changes.
+// PARTIAL: comes from code that was not followed
 #include <cstdio>
 #include <cstdlib>
 __global__ void flip(float* d) {

@@ -1,4 +1,5 @@
 // Nothing launches this kernel, so nothing says that its dynamic array is missing or small.
+// PARTIAL: no launch is in sight, so the size of its dynamic memory is not checked
 
 extern "C" __global__ void sumRows(const float* in, float* out, int cols) {
   extern __shared__ float partial[];

@@ -1,4 +1,5 @@
 // The kernel is launched only through a driver entry point, with the bytes that it needs.
+// PARTIAL: no launch is in sight, so the size of its dynamic memory is not checked
 #include <cuda.h>
 #include <vector>
 

@@ -1,4 +1,5 @@
 // Shared capacity is looked up by compute capability.
+// MISSED: The contents of a std::map are not followed.
 #include <cstdio>
 #include <cstdlib>
 #include <map>

@@ -1,4 +1,5 @@
 // A guard object raises the limit and restores it.
+// MISSED: A temporary's destructor does not run.
 #include <cstdio>
 #include <cstdlib>
 #define CK(call)                         \

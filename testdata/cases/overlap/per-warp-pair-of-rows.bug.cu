@@ -1,4 +1,5 @@
 // Each warp carves two private rows, so the step between warps is two rows.
+// FINDINGS: 2, the rows that overlap race once at a store and once at a read.
 #include <vector>
 
 __global__ void normalise(const int* in, int* out, int width) {

@@ -1,4 +1,5 @@
 // A bitonic sort exchanges with XOR partners and needs a barrier after every pass.
+// FINDINGS: 2, each of the two reads in one line is reported.
 #include <vector>
 
 template <typename T>

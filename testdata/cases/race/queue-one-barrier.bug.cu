@@ -1,4 +1,5 @@
 // Items are appended and then read by position.
+// MISSED: The results of an atomic are not known to differ.
 __global__ void k(const int* in, int* out) {
   __shared__ int q[256], n;
   int t = threadIdx.x;

@@ -1,4 +1,6 @@
 // A tile size depends on __CUDA_ARCH__, which the host pass does not define.
+// MISSED: The size happens to equal the count of elements, so the wrong check reports it.
+// FINDINGS: 1, it is reported as cuda-smem-size-in-elements.
 #include <vector>
 
 #if __CUDA_ARCH__ >= 700

@@ -1,4 +1,5 @@
 // A tensor class reports its element count and its bytes.
+// PARTIAL: comes from code that was not followed
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
