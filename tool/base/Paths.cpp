@@ -31,6 +31,11 @@ std::string resolvePath(StringRef Folder, StringRef Path) {
   return joinPath(Folder, Path);
 }
 
+std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  return (fs::real_path(Path, Real) ? Path : Real.str()).str();
+}
+
 bool isWithin(StringRef Folder, StringRef Path) {
   return Path.consume_front(Folder) &&
          (Path.empty() || Path.front() == '/' || Folder.ends_with("/"));

@@ -18,6 +18,9 @@ std::string joinPath(llvm::StringRef Folder, llvm::StringRef Path);
 /// file stays, because a compiler looks for its includes beside the link.
 std::string resolvePath(llvm::StringRef Folder, llvm::StringRef Path);
 
+/// With every link resolved, a last one too; unchanged if it leads nowhere.
+std::string realPath(llvm::StringRef Path);
+
 /// Whether \p Path is \p Folder or lies below it.
 bool isWithin(llvm::StringRef Folder, llvm::StringRef Path);
 

@@ -9,6 +9,7 @@
 #include "tool/output/Glyphs.h"
 #include "tool/repair/Fixer.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -20,6 +21,16 @@ struct OutputOptions : Output {
   std::string NewBaseline;
   bool DumpIR = false, WantsVersion = false;
   bool Fixes = false, Diffs = false, SkipsRepairs = false;
+
+  /// Fails if the report or the new baseline would replace an input of \p Run.
+  Error checkDestinations(const Linter &Run) const {
+    std::set<std::string> Inputs = Run.inputs();
+    if (Error Failed = destination().checkAgainst(Inputs))
+      return Failed;
+    return Destination{"--write-baseline", NewBaseline,
+                       "--write-baseline=.smemlint-baseline.json"}
+        .checkAgainst(Inputs);
+  }
 };
 
 std::vector<Option> ownOptions(OutputOptions &Output) {
@@ -42,13 +53,25 @@ std::vector<Option> ownOptions(OutputOptions &Output) {
        switchOption("--version", "Show the version", Output.WantsVersion)});
 }
 
+/// Neither need exist yet. A device such as /dev/null is no file.
+bool isSameFile(StringRef First, StringRef Second) {
+  if (sys::fs::exists(First))
+    return sys::fs::is_regular_file(First) &&
+           sys::fs::equivalent(First, Second);
+  std::string Here = workingDirectory();
+  return !First.empty() &&
+         resolvePath(Here, First) == resolvePath(Here, Second);
+}
+
 Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
   Expected<Project> Whole = Run.load();
   if (!Whole)
     return Whole.takeError();
-  auto Units = Engine(Run.options().Work).parse(*Whole, {});
+  auto Units = Run.parse(*Whole);
   if (!Units)
     return Units.takeError();
+  if (Error Failed = Output.checkDestinations(Run))
+    return Failed;
 
   ExitCode Code = ExitCode::Clean;
   std::string Here = workingDirectory();
@@ -103,6 +126,8 @@ Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
   Expected<Report> Result = Run.run();
   if (!Result)
     return Result.takeError();
+  if (Error Failed = Output.checkDestinations(Run))
+    return Failed;
   if (Output.Fixes || Output.Diffs)
     if (Error Failed = repair(Run, *Result, Output))
       return Failed;
@@ -139,6 +164,10 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
     if (!Options->ChangedSince.empty())
       return failure("--write-baseline needs every finding, so it cannot be "
                      "used with --changed-since");
+    for (const std::string &Known : {Output.NewBaseline, Options->BaselineFile})
+      if (isSameFile(Output.destination().Path, Known))
+        return failure("-o would overwrite the baseline '" + Known +
+                       "'; give the report a file of its own");
     // The new baseline replaces the old one, whose findings it must keep.
     Options->BaselineFile.clear();
     Options->SeeksRepairs = Output.Fixes || Output.Diffs;
@@ -149,6 +178,8 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
   if (Output.Diffs && Output.Render != renderText)
     return failure("--diff prints a patch, so it cannot be used with --format");
   Linter Run(std::move(*Options));
+  if (Error Failed = Output.checkDestinations(Run))
+    return Failed;
   return Output.DumpIR ? dumpIR(Run, Output) : lint(Run, Output);
 }
 

@@ -24,8 +24,12 @@ std::vector<Option> Output::optionsAfter(std::vector<Option> Own) {
   return Own;
 }
 
+Destination Output::destination() const {
+  return {"-o", File == "-" ? "" : StringRef(File), "-o report.txt"};
+}
+
 Error Output::emit(function_ref<void(raw_ostream &)> Write) const {
-  bool ToFile = !File.empty() && File != "-";
+  bool ToFile = !destination().Path.empty();
   std::string Text;
   raw_string_ostream Buffer(Text);
   raw_ostream &Out = ToFile ? static_cast<raw_ostream &>(Buffer) : outs();

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TOOL_CLI_OUTPUT_H
 #define SMEMLINT_TOOL_CLI_OUTPUT_H
 
+#include "tool/cli/Destination.h"
 #include "tool/cli/Options.h"
 #include <optional>
 
@@ -15,6 +16,8 @@ struct Output {
 
   /// \p Own, followed by the options that set these fields.
   std::vector<Option> optionsAfter(std::vector<Option> Own);
+  /// Has no path if the report goes to standard output.
+  Destination destination() const;
   /// Writes to the file, all at once, or else to standard output.
   llvm::Error emit(llvm::function_ref<void(llvm::raw_ostream &)> Write) const;
 };

@@ -36,9 +36,13 @@ Expected<ExitCode> runReport(Arguments Words) {
       Options->Overrides.FailOn.value_or(FailLevel::Never);
 
   Linter Run(std::move(*Options));
+  if (Error Failed = To.destination().checkAgainst(Run.inputs()))
+    return Failed;
   Expected<Report> Result = Run.run();
   if (!Result)
     return Result.takeError();
+  if (Error Failed = To.destination().checkAgainst(Run.inputs()))
+    return Failed;
   RenderContext Context = {workingDirectory(), Run.sources()};
   Error Failed = To.emit([&](raw_ostream &Out) {
     if (AsHtml)

@@ -62,6 +62,8 @@ Expected<ExitCode> reportOn(StringRef Folder, const VerifyOptions &Own) {
   Expected<BundleResults> Loaded = BundleResults::load(Folder);
   if (!Loaded)
     return Loaded.takeError();
+  if (Error Failed = Own.destination().checkAgainst(Loaded->inputs()))
+    return Failed;
   Expected<std::string> Text = Loaded->render(Own.Format);
   if (!Text)
     return Text.takeError();
@@ -76,11 +78,15 @@ struct Emitted {
   ExitCode Code;
 };
 
-Expected<Emitted> lintAndBundle(LintOptions Options, bool Verbose) {
+Expected<Emitted> lintAndBundle(LintOptions Options, const Output &To) {
   Linter Run(std::move(Options));
+  if (Error Failed = To.destination().checkAgainst(Run.inputs()))
+    return Failed;
   Expected<Report> Found = Run.run();
   if (!Found)
     return Found.takeError();
+  if (Error Failed = To.destination().checkAgainst(Run.inputs()))
+    return Failed;
   Expected<verify::Bundle> Made = bundleFindings(Run, *Found);
   if (!Made)
     return Made.takeError();
@@ -89,7 +95,7 @@ Expected<Emitted> lintAndBundle(LintOptions Options, bool Verbose) {
   raw_string_ostream Json(Files[JsonFile.str()]), Sarif(Files[SarifFile.str()]);
   renderJson(*Found, Context, Json);
   renderSarif(*Found, Context, Sarif);
-  renderSummary(*Found, Context, errs(), Verbose);
+  renderSummary(*Found, Context, errs(), To.Verbose);
   bool IsTrouble = Run.exitCode(*Found) == ExitCode::Trouble;
   return Emitted{std::move(Files),
                  IsTrouble ? ExitCode::Trouble : ExitCode::Clean};
@@ -98,9 +104,14 @@ Expected<Emitted> lintAndBundle(LintOptions Options, bool Verbose) {
 Expected<ExitCode> emitBundle(LintOptions Options, const VerifyOptions &Own) {
   StringRef Name = Own.Emit;
   std::string Folder = resolvePath(workingDirectory(), Name);
+  // A bundle never replaces a file, so this check only words the commonest
+  // slip.
+  if (Error Failed =
+          Destination{"--emit", Name, "--emit bundle"}.checkAgainst({}))
+    return Failed;
   if (Error Failed = checkBundleTarget(Folder))
     return Failed;
-  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own.Verbose);
+  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own);
   if (!Made)
     return Made.takeError();
   if (Error Failed = writeBundle(Folder, Made->Files))
@@ -116,7 +127,7 @@ Expected<ExitCode> verifyHere(LintOptions Options, VerifyOptions Own) {
   Own.Passed.push_back(
       "-j=" + utostr(std::min(Options.Work.Jobs, runner::MostDefaultJobs)));
   // Workers are forked, so they must be done before the driver starts threads.
-  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own.Verbose);
+  Expected<Emitted> Made = lintAndBundle(std::move(Options), Own);
   if (!Made)
     return Made.takeError();
   InterruptGuard Guard;

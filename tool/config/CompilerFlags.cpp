@@ -234,14 +234,14 @@ private:
   }
 
   Error readResponseFile(StringRef Name) {
-    if (++ResponseFiles > MostResponseFiles)
+    if (Result.ResponseFiles.size() >= MostResponseFiles)
       return failure("response file '" + Name + "' includes itself");
-    Expected<std::string> Text = readFile(joinPath(Folder, Name));
+    Expected<std::string> Text =
+        readFile(Result.ResponseFiles.emplace_back(joinPath(Folder, Name)));
     return Text ? translate(splitCommand(*Text)) : Text.takeError();
   }
 
   StringRef Folder;
-  unsigned ResponseFiles = 0;
   bool IsNvcc = false;
 };
 
@@ -249,6 +249,7 @@ private:
 
 void CompilerFlags::append(const CompilerFlags &Later) {
   append_range(Flags, Later.Flags);
+  append_range(ResponseFiles, Later.ResponseFiles);
   if (!Later.Archs.empty())
     Archs = Later.Archs;
   if (!Later.Toolkit.empty())
@@ -263,6 +264,7 @@ Expected<CompilerFlags> translateFlags(ArrayRef<std::string> Words,
   if (Error Failed = Host.translate(Main.HostWords))
     return Failed;
   append_range(Main.Result.Flags, Host.Result.Flags);
+  append_range(Main.Result.ResponseFiles, Host.Result.ResponseFiles);
   return std::move(Main.Result);
 }
 

@@ -18,6 +18,8 @@ struct CompilerFlags {
   std::vector<uint32_t> Archs;
   /// Where the command has its toolkit; not checked.
   std::string Toolkit;
+  /// The absolute paths of the response files that the flags were read from.
+  std::vector<std::string> ResponseFiles;
 
   /// Adds flags that come later on the command line.
   void append(const CompilerFlags &Later);

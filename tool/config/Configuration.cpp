@@ -19,6 +19,7 @@ Configuration::load(StringRef Folder) {
   if (!sys::fs::exists(Path))
     return Entry->second;
 
+  FilesRead.push_back(Path);
   Expected<std::string> Text = readFile(Path);
   Expected<ConfigFile> File =
       Text ? parseConfigFile(*Text, Path) : Text.takeError();

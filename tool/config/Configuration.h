@@ -19,6 +19,8 @@ public:
   const Settings &settingsFor(llvm::StringRef File);
   /// Whether any configuration file above \p Path excludes it.
   bool isExcluded(llvm::StringRef Path);
+  /// The paths of the configuration files read so far.
+  const std::vector<std::string> &filesRead() const { return FilesRead; }
   /// The first error in the files read so far.
   llvm::Error takeError();
 
@@ -31,6 +33,7 @@ private:
 
   Settings CommandLine;
   llvm::StringMap<std::optional<Loaded>> Folders;
+  std::vector<std::string> FilesRead;
   std::string FirstError;
 };
 

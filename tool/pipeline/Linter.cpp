@@ -29,7 +29,34 @@ Expected<Project> Linter::load() {
                            .moveInto(Inputs.ChangedFiles))
       return failureAt("--changed-since", std::move(Failed));
   }
-  return loadProject(Inputs, Config, Sources);
+  Expected<Project> Whole = loadProject(Inputs, Config, Sources);
+  if (Whole)
+    FilesRead = Whole->FilesRead;
+  return Whole;
+}
+
+Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole,
+                                                Engine &Work) {
+  auto Units = Work.parse(Whole, Sources.overlay());
+  if (Units)
+    for (const ParsedUnit &Unit : *Units)
+      FilesRead.insert(Unit.Packed.Dependencies.begin(),
+                       Unit.Packed.Dependencies.end());
+  return Units;
+}
+
+Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole) {
+  Engine Work(Options.Work);
+  return parse(Whole, Work);
+}
+
+std::set<std::string> Linter::inputs() const {
+  std::set<std::string> Files = FilesRead;
+  Files.insert(Options.Inputs.Paths.begin(), Options.Inputs.Paths.end());
+  Files.insert(Config.filesRead().begin(), Config.filesRead().end());
+  if (!Options.BaselineFile.empty())
+    Files.insert(Options.BaselineFile);
+  return Files;
 }
 
 Error Linter::filter(const Project &Whole, Report &Unfiltered) {
@@ -49,7 +76,7 @@ Expected<Report> Linter::run() {
 Expected<Report> Linter::run(const Project &Whole,
                              function_ref<void(Report &)> BeforeRepairs) {
   Engine Work(Options.Work);
-  auto Units = Work.parse(Whole, Sources.overlay());
+  auto Units = parse(Whole, Work);
   if (!Units)
     return Units.takeError();
   Expected<Report> Result = Work.analyze(*Units);

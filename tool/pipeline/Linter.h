@@ -33,6 +33,8 @@ public:
   llvm::Expected<Report> run();
 
   llvm::Expected<Project> load();
+  /// The step after load(), for those who want no findings.
+  llvm::Expected<std::vector<ParsedUnit>> parse(const Project &Whole);
   /// Every step after load(). \p BeforeRepairs sees the findings as soon as
   /// they are known, and may drop those that need no repair.
   llvm::Expected<Report>
@@ -42,8 +44,12 @@ public:
 
   const LintOptions &options() const { return Options; }
   SourceFiles &sources() { return Sources; }
+  /// The files that the options name, and all that the steps so far have read.
+  std::set<std::string> inputs() const;
 
 private:
+  llvm::Expected<std::vector<ParsedUnit>> parse(const Project &Whole,
+                                                Engine &Work);
   /// Applies the configuration, NOLINT comments and the baseline.
   llvm::Error filter(const Project &Whole, Report &Unfiltered);
 
@@ -51,6 +57,7 @@ private:
   Configuration Config;
   SourceFiles Sources;
   std::optional<Baseline> Known;
+  std::set<std::string> FilesRead;
 };
 
 } // namespace smemlint

@@ -83,6 +83,7 @@ Expected<CompileDatabase> CompileDatabase::parse(StringRef Text,
     return failure("expected an array of compile commands");
 
   CompileDatabase Database;
+  Database.Path = Path;
   for (auto [Position, Value] : enumerate(*Root->getAsArray())) {
     const json::Object *Entry = Value.getAsObject();
     auto Words = Entry ? wordsOf(*Entry) : std::nullopt;

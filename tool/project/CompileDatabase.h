@@ -24,6 +24,7 @@ public:
   static llvm::Expected<CompileDatabase> parse(llvm::StringRef Text,
                                                llvm::StringRef Path);
 
+  const std::string &path() const { return Path; }
   /// By absolute path. Of a file's commands, the first of nvcc is kept, or else
   /// the first.
   const std::map<std::string, CompileCommand> &commands() const {
@@ -34,6 +35,7 @@ public:
   const CompileCommand *findNearest(llvm::StringRef File) const;
 
 private:
+  std::string Path;
   std::map<std::string, CompileCommand> Commands;
 };
 

@@ -53,6 +53,7 @@ public:
     for (StringRef File : Chosen)
       Result.Units.emplace_back(Builder.unitFor(File)).IsBesideMain =
           FoldersWithMain.contains(sys::path::parent_path(File));
+    Result.FilesRead = Builder.filesRead();
     if (Options.ChangedFiles)
       keepAffected(Result, *Options.ChangedFiles, Texts);
     return std::move(Result);

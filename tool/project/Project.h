@@ -50,6 +50,8 @@ struct Project {
   std::set<std::string> Borrowed;
   /// Folders that could not be searched, each with the reason.
   std::vector<std::pair<std::string, std::string>> Unreadable;
+  /// The databases, response files, sources and headers that were consulted.
+  std::set<std::string> FilesRead;
 };
 
 /// Fails for a path, database, toolkit or configuration that cannot be used,

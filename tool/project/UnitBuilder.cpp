@@ -110,6 +110,8 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
     Unit.HasOtherCompiler = !Command->runsNvcc();
   const Settings &Values = Config.settingsFor(File);
   Compiler.append(Values.Compiler);
+  ResponseFiles.insert(Compiler.ResponseFiles.begin(),
+                       Compiler.ResponseFiles.end());
   erase_if(Compiler.Archs, [](uint32_t Arch) { return !findArch(Arch); });
 
   IncludeClosure Closure = Includes.follow(File, Compiler.Flags, !Own);
@@ -126,6 +128,16 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.WantsAdvice = Values.wantsAdvice();
   Unit.WantsPossible = Values.Possible.value_or(false);
   return Unit;
+}
+
+std::set<std::string> UnitBuilder::filesRead() const {
+  std::set<std::string> Files = ResponseFiles;
+  for (const auto &Database : make_second_range(Databases))
+    if (Database)
+      Files.insert(Database->path());
+  for (const SourceUnit &Unit : make_second_range(Units))
+    Files.insert(Unit.Reads.begin(), Unit.Reads.end());
+  return Files;
 }
 
 void UnitBuilder::fail(Error Problem) {

@@ -22,6 +22,9 @@ public:
   bool isBuilt(llvm::StringRef File);
   /// The database that the user named, if any.
   const CompileDatabase *givenDatabase();
+  /// The databases, response files, sources and headers behind the units so
+  /// far.
+  std::set<std::string> filesRead() const;
 
   llvm::Error takeError();
 
@@ -41,6 +44,7 @@ private:
   llvm::StringMap<std::optional<std::string>> DatabaseInFolder;
   std::map<std::string, std::optional<CompileDatabase>> Databases;
   llvm::StringMap<std::string> Toolkits;
+  std::set<std::string> ResponseFiles;
 };
 
 } // namespace smemlint

@@ -3,7 +3,6 @@
 #include "tool/base/Paths.h"
 #include "tool/repair/Diff.h"
 #include "tool/repair/Patch.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -78,23 +77,18 @@ Error writeFixes(const FixedProject &Fixed) {
   return Error::success();
 }
 
-/// git patches a link's target only under the target's own name.
-static std::string targetOf(const std::string &File) {
-  SmallString<256> Target;
-  return sys::fs::real_path(File, Target) ? File : std::string(Target);
-}
-
 std::string diffRoot(const FixedProject &Fixed, StringRef Folder) {
   std::string Root = Folder.str();
   for (const std::string &File : make_first_range(Fixed.New))
-    Root = commonFolder(Root, targetOf(File)).str();
+    Root = commonFolder(Root, realPath(File)).str();
   return Root;
 }
 
 std::string diffOf(const FixedProject &Fixed, StringRef Root) {
   std::string Text;
+  // git patches a link's target only under the target's own name.
   for (const auto &[File, New] : Fixed.New)
-    Text += unifiedDiff(relativePath(Root, targetOf(File)), Fixed.Old.at(File),
+    Text += unifiedDiff(relativePath(Root, realPath(File)), Fixed.Old.at(File),
                         New);
   return Text;
 }

@@ -78,6 +78,12 @@ ExitCode BundleResults::exitCode() const {
   return ExitCode(runner::exitCodeOf(Whole, Seen));
 }
 
+std::set<std::string> BundleResults::inputs() const {
+  return {joinPath(Folder, runner::PlanFile),
+          joinPath(Folder, runner::ResultsFile), joinPath(Folder, JsonFile),
+          joinPath(Folder, SarifFile)};
+}
+
 Object BundleResults::machine() const {
   return Object{{"device", validUtf8(Seen.Device)},
                 {"arch", Seen.DeviceArch},

@@ -6,6 +6,7 @@
 #include "runtime-verify/runner/Plan.h"
 #include "tool/gate/ExitCode.h"
 #include "llvm/Support/JSON.h"
+#include <set>
 
 namespace smemlint {
 
@@ -18,6 +19,8 @@ public:
 
   llvm::Expected<std::string> render(ResultsFormat Format) const;
   ExitCode exitCode() const;
+  /// The files of the bundle that loading and rendering read.
+  std::set<std::string> inputs() const;
 
 private:
   llvm::Expected<std::string> renderJson() const;

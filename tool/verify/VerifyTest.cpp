@@ -84,6 +84,13 @@ TEST_F(Verify, ResultsAreReadBackInEachFormat) {
   }
 }
 
+TEST_F(Verify, TheReportDoesNotReplaceTheResults) {
+  emitWithResults();
+  EXPECT_THAT(verify({"--results", "bundle", "-o", "bundle/results"}),
+              exits(2, "", HasSubstr("which this run reads")));
+  EXPECT_EQ(read("bundle/results"), recorded("faulty.results"));
+}
+
 TEST_F(Verify, ResultsOfAnotherBundleAreRefused) {
   ASSERT_EQ(verify({"--emit=bundle", "--checks=-*,cuda-smem-overlap"}).Status,
             0);
