@@ -1,16 +1,13 @@
 #include "tool/base/Workers.h"
+#include "tool/base/ChildProcess.h"
 #include "tool/base/Failure.h"
 #include "tool/base/InterruptGuard.h"
 #include "llvm/Support/raw_ostream.h"
 #include <chrono>
-#include <cstring>
-#include <fcntl.h>
 #include <fstream>
 #include <list>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -34,17 +31,8 @@ uint64_t residentMiB(pid_t Process) {
   return ResidentPages * getpagesize() >> 20;
 }
 
-[[noreturn]] void becomeWorker(const WorkerTask &Task, pid_t Parent, int Pipe) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != Parent)
-    _exit(1);
-  sigset_t None;
-  sigemptyset(&None);
-  pthread_sigmask(SIG_SETMASK, &None, nullptr);
-  // Standard output belongs to the report.
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+[[noreturn]] void becomeWorker(const WorkerTask &Task, int Pipe) {
   makeRoomOnStack();
-
   Expected<std::string> Result = Task.Work();
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
   if (Result)
@@ -57,24 +45,24 @@ uint64_t residentMiB(pid_t Process) {
 
 class Worker {
 public:
-  Worker(const WorkerTask &Task, pid_t Process, int Pipe)
-      : Task(Task), Process(Process), Pipe(Pipe) {}
+  Worker(const WorkerTask &Task, ChildProcess Process)
+      : Task(Task), Process(Process) {}
   Worker(const Worker &) = delete;
-  ~Worker() { close(Pipe); }
+  ~Worker() { close(pipe()); }
 
-  int pipe() const { return Pipe; }
+  int pipe() const { return Process.input(); }
 
   /// Takes what has arrived. Returns false once the worker has ended.
   bool receive() {
     char Buffer[1 << 16];
-    ssize_t Size = read(Pipe, Buffer, sizeof(Buffer));
+    ssize_t Size = read(pipe(), Buffer, sizeof(Buffer));
     if (Size > 0)
       Received.append(Buffer, Size);
     return Size > 0 || (Size < 0 && errno == EINTR);
   }
 
   void enforceLimits() {
-    if (auto Breach = Task.Limits.breachBy(Process, Start))
+    if (auto Breach = Task.Limits.breachBy(Process.id(), Start))
       stop(*Breach);
   }
 
@@ -83,27 +71,21 @@ public:
     if (StopReason.empty()) {
       StopReason = Why.str();
       Stopped = Clock::now();
-      kill(Process, SIGTERM);
+      Process.signal(SIGTERM);
     } else if (Clock::now() - Stopped > Grace) {
-      kill(Process, SIGKILL);
+      Process.signal(SIGKILL);
     }
   }
 
-  void finish() { Task.Done(outcome()); }
+  void finish() { Task.Done(result()); }
 
 private:
-  Expected<std::string> outcome() {
-    int Status = 0;
-    while (waitpid(Process, &Status, 0) < 0 && errno == EINTR)
-      ;
+  Expected<std::string> result() {
+    ExitStatus Status = Process.wait();
     if (!StopReason.empty())
       return failure(StopReason);
-    if (WIFSIGNALED(Status))
-      return failure(Twine("the worker crashed (") +
-                     strsignal(WTERMSIG(Status)) + ")");
-    if (WEXITSTATUS(Status) != 0 || Received.empty())
-      return failure("the worker ended with status " +
-                     Twine(WEXITSTATUS(Status)) + " and no result");
+    if (!Status.succeeded() || Received.empty())
+      return failure("the worker " + Status.describe() + " and gave no result");
     char Mark = Received.back();
     Received.pop_back();
     if (Mark != ResultMark)
@@ -112,29 +94,18 @@ private:
   }
 
   const WorkerTask &Task;
-  pid_t Process;
-  int Pipe;
+  ChildProcess Process;
   Clock::time_point Start = Clock::now(), Stopped;
   std::string Received, StopReason;
 };
 
 void start(const WorkerTask &Task, std::list<Worker> &Running) {
-  auto Fail = [&] {
-    Task.Done(failure(Twine("cannot start a worker: ") + std::strerror(errno)));
-  };
-  int Ends[2];
-  if (pipe2(Ends, O_CLOEXEC) != 0)
-    return Fail();
-  pid_t Parent = getpid(), Child = fork();
-  if (Child == 0)
-    becomeWorker(Task, Parent, Ends[1]);
-  if (Child < 0) {
-    Fail();
-    close(Ends[0]);
-  } else {
-    Running.emplace_back(Task, Child, Ends[0]);
-  }
-  close(Ends[1]);
+  auto Process = ChildProcess::fork({.PipeFromChild = true});
+  if (!Process)
+    return Task.Done(failureAt("cannot start a worker", Process.takeError()));
+  if (Process->isChild())
+    becomeWorker(Task, Process->output());
+  Running.emplace_back(Task, *Process);
 }
 
 /// Waits briefly for output, and retires the workers that have ended.

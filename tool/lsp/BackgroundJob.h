@@ -4,9 +4,9 @@
 #ifndef SMEMLINT_TOOL_LSP_BACKGROUNDJOB_H
 #define SMEMLINT_TOOL_LSP_BACKGROUNDJOB_H
 
+#include "tool/base/ChildProcess.h"
 #include "tool/lsp/Channel.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include <sys/types.h>
 
 namespace smemlint::lsp {
 
@@ -27,10 +27,10 @@ public:
   void cancel();
 
 private:
-  pid_t Process = 0;
+  std::optional<ChildProcess> Process;
   std::optional<Channel> Results;
   /// They may still be removing their temporary files.
-  std::vector<pid_t> Cancelled;
+  std::vector<ChildProcess> Cancelled;
 };
 
 } // namespace smemlint::lsp

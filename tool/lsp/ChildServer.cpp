@@ -3,9 +3,6 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -32,40 +29,32 @@ Error replaceProcess(ArrayRef<std::string> Command) {
 
 Expected<std::unique_ptr<ChildServer>>
 ChildServer::start(ArrayRef<std::string> Command) {
-  int Down[2] = {-1, -1}, Up[2] = {-1, -1};
-  bool HasPipes = pipe2(Down, O_CLOEXEC) == 0 && pipe2(Up, O_CLOEXEC) == 0;
-  pid_t Child = HasPipes ? fork() : -1;
-  if (Child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(Down[0], STDIN_FILENO);
-    dup2(Up[1], STDOUT_FILENO);
+  auto Process = ChildProcess::fork(
+      {.PipeToChild = true, .PipeFromChild = true, .OrphanSignal = SIGTERM});
+  if (!Process)
+    return failureAt("cannot start '" + Command.front() + "'",
+                     Process.takeError());
+  if (Process->isChild()) {
+    dup2(Process->input(), STDIN_FILENO);
+    dup2(Process->output(), STDOUT_FILENO);
     std::string Problem = toString(replaceProcess(Command));
     errs() << "smemlint: error: " << Problem << '\n';
     _exit(CannotRun);
   }
-  std::string Reason = sys::StrError();
-  Channel ChildEnds(Down[0], Up[1]);
-  if (Child > 0)
-    return std::make_unique<ChildServer>(Child, Up[0], Down[1]);
-  Channel OwnEnds(Up[0], Down[1]);
-  return failure("cannot start '" + Command.front() + "': " + Reason);
+  return std::make_unique<ChildServer>(*Process);
 }
 
 int ChildServer::finish() {
-  if (Code)
-    return *Code;
   Clock::time_point Deadline = Clock::now() + Grace;
   flush(Deadline);
   closeOutput();
-  int Status = 0;
-  while (waitpid(Process, &Status, WNOHANG) == 0) {
+  while (!Process.hasEnded()) {
     if (Clock::now() > Deadline)
-      kill(Process, SIGKILL);
+      Process.signal(SIGKILL);
     transfer(this, Clock::now() + Tick);
   }
-  Code =
-      WIFEXITED(Status) ? WEXITSTATUS(Status) : SignalBase + WTERMSIG(Status);
-  return *Code;
+  ExitStatus Status = Process.wait();
+  return Status.Signal ? SignalBase + Status.Signal : Status.Code;
 }
 
 } // namespace smemlint::lsp

@@ -3,9 +3,9 @@
 #ifndef SMEMLINT_TOOL_LSP_CHILDSERVER_H
 #define SMEMLINT_TOOL_LSP_CHILDSERVER_H
 
+#include "tool/base/ChildProcess.h"
 #include "tool/lsp/Channel.h"
 #include <memory>
-#include <sys/types.h>
 
 namespace smemlint::lsp {
 
@@ -16,18 +16,17 @@ public:
   static llvm::Expected<std::unique_ptr<ChildServer>>
   start(llvm::ArrayRef<std::string> Command);
 
-  ChildServer(pid_t Process, int Input, int Output)
-      : Channel(Input, Output), Process(Process) {}
+  explicit ChildServer(ChildProcess Process)
+      : Channel(Process.input(), Process.output()), Process(Process) {}
   ~ChildServer() { finish(); }
 
-  pid_t process() const { return Process; }
+  pid_t process() const { return Process.id(); }
   /// Ends its input, and kills it if it lingers. Returns its exit code, or 128
   /// plus the signal that ended it.
   int finish();
 
 private:
-  pid_t Process;
-  std::optional<int> Code;
+  ChildProcess Process;
 };
 
 /// Makes this process run \p Command instead, and so returns only on failure.

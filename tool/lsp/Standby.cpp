@@ -85,7 +85,8 @@ private:
       if (allButTheFile(Asked) != Setting || !Stamps.areCurrent() ||
           !Replace(Asked.Request.Overlay[File]))
         _exit(0);
-      IsCopy = fork() == 0;
+      auto Copy = expectedToOptional(ChildProcess::fork({}));
+      IsCopy = Copy && Copy->isChild();
       if (IsCopy)
         return;
     }
