@@ -1,5 +1,6 @@
 add_subdirectory(ir)
 add_subdirectory(finding)
+add_subdirectory(clang/text)
 add_subdirectory(clang/parse)
 add_subdirectory(clang/lower)
 add_subdirectory(link)

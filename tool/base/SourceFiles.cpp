@@ -1,5 +1,6 @@
 #include "tool/base/SourceFiles.h"
 #include "tool/base/Files.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
@@ -30,6 +31,25 @@ const std::vector<StringRef> &SourceFiles::lines(StringRef Path) {
 StringRef SourceFiles::line(StringRef Path, unsigned Number) {
   const std::vector<StringRef> &All = lines(Path);
   return Number >= 1 && Number <= All.size() ? All[Number - 1] : "";
+}
+
+std::optional<unsigned> SourceFiles::offsetOf(StringRef Path,
+                                              LineAndColumn Where) {
+  const std::vector<StringRef> &All = lines(Path);
+  auto [Line, Column] = Where;
+  if (Line < 1 || Line > All.size() || Column < 1 ||
+      Column > All[Line - 1].size() + 1)
+    return std::nullopt;
+  return All[Line - 1].data() - All.front().data() + Column - 1;
+}
+
+LineAndColumn SourceFiles::locate(StringRef Path, unsigned Offset) {
+  const std::vector<StringRef> &All = lines(Path);
+  const char *Byte = All.front().data() + Offset;
+  auto Next =
+      partition_point(All, [&](StringRef Line) { return Line.data() <= Byte; });
+  return {unsigned(Next - All.begin()),
+          unsigned(Byte - std::prev(Next)->data() + 1)};
 }
 
 } // namespace smemlint

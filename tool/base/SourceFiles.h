@@ -11,6 +11,11 @@
 
 namespace smemlint {
 
+/// Both count from 1, and the column counts bytes.
+struct LineAndColumn {
+  unsigned Line, Column;
+};
+
 class SourceFiles {
 public:
   /// Text to use in place of files on disk, by absolute path.
@@ -25,6 +30,10 @@ public:
   const std::vector<llvm::StringRef> &lines(llvm::StringRef Path);
   /// Counts from 1; empty if there is no such line.
   llvm::StringRef line(llvm::StringRef Path, unsigned Number);
+  /// Nothing for a place outside the file, or past the end of its line.
+  std::optional<unsigned> offsetOf(llvm::StringRef Path, LineAndColumn Where);
+  /// The reverse of offsetOf.
+  LineAndColumn locate(llvm::StringRef Path, unsigned Offset);
 
 private:
   Overlay Unsaved;

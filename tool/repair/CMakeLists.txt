@@ -1,6 +1,6 @@
 smemlint_library(repair
   SOURCES Comparison.cpp Patch.cpp Repairs.cpp
-  LINK smemlint_analysis smemlint_proposals smemlint_store)
+  LINK smemlint_analysis smemlint_proposals smemlint_store smemlint_text)
 
 smemlint_library(fixer
   SOURCES Diff.cpp Fixer.cpp

@@ -5,80 +5,54 @@ using namespace llvm;
 
 namespace smemlint {
 
-static std::optional<size_t> offsetOf(SourceFiles &Sources, StringRef File,
-                                      unsigned Line, unsigned Column) {
-  std::optional<StringRef> Text = Sources.text(File);
-  const std::vector<StringRef> &Lines = Sources.lines(File);
-  if (!Text || Line < 1 || Line > Lines.size() || Column < 1 ||
-      Column > Lines[Line - 1].size() + 1)
-    return std::nullopt;
-  return Lines[Line - 1].data() - Text->data() + Column - 1;
-}
-
 bool Patch::add(const Fix &Repair) {
-  auto Grown = Files;
+  std::map<std::string, std::vector<TextEdit>> Added;
   for (const auto &[Where, Text] : Repair.Edits) {
-    auto Begin = offsetOf(Sources, Where.File, Where.Line, Where.Column);
-    auto End = offsetOf(Sources, Where.File, Where.EndLine, Where.EndColumn);
+    auto Begin = Sources.offsetOf(Where.File, {Where.Line, Where.Column});
+    auto End = Sources.offsetOf(Where.File, {Where.EndLine, Where.EndColumn});
     if (!Begin || !End || *End < *Begin)
       return false;
-    if (auto It = Files.find(Where.File); It != Files.end())
-      for (const Replacement &Earlier : It->second)
-        if (Earlier.Begin <= *End && *Begin <= Earlier.End)
-          return false;
-    Grown[Where.File].push_back({*Begin, *End, Text});
+    Added[Where.File].push_back({*Begin, *End, Text});
   }
-  for (std::vector<Replacement> &Edits : make_second_range(Grown)) {
-    stable_sort(Edits, [](const Replacement &A, const Replacement &B) {
-      return std::tie(A.Begin, A.End) < std::tie(B.Begin, B.End);
-    });
-    for (size_t I = 1; I < Edits.size(); ++I)
-      if (Edits[I].Begin < Edits[I - 1].End)
-        return false;
-  }
-  Files = std::move(Grown);
-  return true;
-}
 
-std::string Patch::textOf(const std::string &File) const {
-  StringRef Old = *Sources.text(File);
-  std::string New;
-  size_t Copied = 0;
-  for (const Replacement &Each : Files.at(File)) {
-    New += Old.slice(Copied, Each.Begin);
-    New += Each.Text;
-    Copied = Each.End;
+  std::map<std::string, EditedText> Edited;
+  for (auto &[File, Edits] : Added) {
+    if (auto Earlier = Files.find(File); Earlier != Files.end()) {
+      // Clang would accept these, and so insert one barrier for each finding.
+      for (const TextEdit &Old : Earlier->second.Edits)
+        for (const TextEdit &New : Edits)
+          if (Old.Begin <= New.End && New.Begin <= Old.End)
+            return false;
+      append_range(Edits, Earlier->second.Edits);
+    }
+    std::optional<EditedText> Result =
+        applyEdits(Sources.text(File)->str(), Edits);
+    if (!Result)
+      return false;
+    Edited[File] = std::move(*Result);
   }
-  return New.append(Old.drop_front(Copied));
+  Edited.merge(Files);
+  Files = std::move(Edited);
+  return true;
 }
 
 SourceFiles::Overlay Patch::texts() const {
   SourceFiles::Overlay Texts;
-  for (const std::string &File : make_first_range(Files))
-    Texts[File] = textOf(File);
+  for (const auto &[File, Edited] : Files)
+    Texts[File] = Edited.Text;
   return Texts;
 }
 
 SourceSpan Patch::originOf(const SourceSpan &Where) const {
-  auto It = Files.find(Where.File);
-  if (It == Files.end())
+  auto Edited = Files.find(Where.File);
+  if (Edited == Files.end())
     return {Where.File, Where.Line, Where.Column};
-  SourceFiles Patched(SourceFiles::Overlay{{Where.File, textOf(Where.File)}});
-  size_t Offset =
-      offsetOf(Patched, Where.File, Where.Line, Where.Column).value_or(0);
-  for (const Replacement &Each : It->second) {
-    if (Offset < Each.Begin + Each.Text.size()) {
-      Offset = std::min(Offset, Each.Begin);
-      break;
-    }
-    Offset = Offset - Each.Text.size() + (Each.End - Each.Begin);
-  }
-  const char *Place = Sources.text(Where.File)->data() + Offset;
-  const std::vector<StringRef> &Lines = Sources.lines(Where.File);
-  auto Next = partition_point(
-      Lines, [&](StringRef Line) { return Line.data() <= Place; });
-  return {Where.File, unsigned(Next - Lines.begin()),
-          unsigned(Place - std::prev(Next)->data() + 1)};
+  SourceFiles Patched(SourceFiles::Overlay{{Where.File, Edited->second.Text}});
+  unsigned Offset =
+      Patched.offsetOf(Where.File, {Where.Line, Where.Column}).value_or(0);
+  auto [Line, Column] =
+      Sources.locate(Where.File, Edited->second.originOf(Offset));
+  return {Where.File, Line, Column};
 }
 
 } // namespace smemlint

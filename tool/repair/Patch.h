@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TOOL_REPAIR_PATCH_H
 #define SMEMLINT_TOOL_REPAIR_PATCH_H
 
+#include "engine/clang/text/EditedText.h"
 #include "engine/finding/Finding.h"
 #include "tool/base/SourceFiles.h"
 
@@ -24,16 +25,8 @@ public:
   SourceSpan originOf(const SourceSpan &Where) const;
 
 private:
-  struct Replacement {
-    size_t Begin, End;
-    std::string Text;
-  };
-
-  std::string textOf(const std::string &File) const;
-
   SourceFiles &Sources;
-  /// In the order of the file.
-  std::map<std::string, std::vector<Replacement>> Files;
+  std::map<std::string, EditedText> Files;
 };
 
 } // namespace smemlint
