@@ -24,7 +24,8 @@ public:
   explicit SourceFiles(Overlay Unsaved = {}) : Unsaved(std::move(Unsaved)) {}
 
   const Overlay &overlay() const { return Unsaved; }
-  /// Lives as long as this object; nothing for a file that cannot be read.
+  /// Lives as long as this object, and has a NUL after it; nothing for a file
+  /// that cannot be read.
   std::optional<llvm::StringRef> text(llvm::StringRef Path);
   /// Without their line ends, and counted as Clang counts them.
   const std::vector<llvm::StringRef> &lines(llvm::StringRef Path);

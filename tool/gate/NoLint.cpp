@@ -1,5 +1,4 @@
 #include "tool/gate/NoLint.h"
-#include "engine/clang/parse/Names.h"
 #include "tool/config/Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -10,6 +9,8 @@ namespace smemlint {
 namespace {
 
 constexpr StringLiteral Marker = "NOLINT";
+
+bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 
 struct Comment {
   /// What follows "NOLINT": "", "NEXTLINE", "BEGIN" or "END".

@@ -1,5 +1,6 @@
 // Follows #include lines through a project, and finds the folders that a
-// build would have named.
+// build would have named. Clang's preprocessor cannot do this job: it follows
+// one branch of each #if, and has to be given the folders.
 
 #ifndef SMEMLINT_TOOL_PROJECT_INCLUDES_H
 #define SMEMLINT_TOOL_PROJECT_INCLUDES_H

@@ -1,6 +1,6 @@
 #include "tool/project/Sketch.h"
 #include "engine/clang/lower/KnownNames.h"
-#include "engine/clang/parse/Names.h"
+#include "engine/clang/text/Lexing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,14 +9,29 @@ using namespace llvm;
 namespace smemlint {
 namespace {
 
-class Scanner {
+/// Guesses from a file's tokens which functions it declares, defines and uses.
+class FunctionFinder {
 public:
-  explicit Scanner(StringRef Text) : Rest(Text) {}
+  FunctionFinder(StringRef Text, Sketch &Result) : Text(Text), Result(Result) {}
 
-  Sketch scan() {
-    while (!Rest.empty())
-      step();
-    return std::move(Result);
+  void take(const RawToken &Token) {
+    StringRef Word = Token.Spelling;
+    if (Token.StartsLine) {
+      InDirective = Word == "#";
+      Keyword = {};
+    }
+    Result.HasLaunch |= Previous == "<<" && Word == "<";
+    if (InDirective)
+      takeInDirective(Token);
+    else if (Token.IsName)
+      takeName(Word);
+    else if (Depth > 0)
+      takeInBody(Word);
+    else if (Word == "(")
+      takeParameters();
+    else if (Word == "{" || Word == "}" || Word == ";")
+      endDeclaration(Word == "{");
+    Previous = Word;
   }
 
 private:
@@ -28,52 +43,29 @@ private:
     bool IsStatic = false;
   };
 
-  void step() {
-    char C = Rest.front();
-    bool IsFirstColumn = std::exchange(AtLineStart, C == '\n');
-    if (isDigit(C))
-      Rest = Rest.drop_while(
-          [](char Next) { return isNamePart(Next) || Next == '\''; });
-    else if (isNamePart(C))
-      takeName();
-    else if (C == '"' || C == '\'')
-      skipQuoted(C);
-    else if (C == '/' && Rest.starts_with("//"))
-      Rest = Rest.substr(Rest.find('\n'));
-    else if (C == '/' && Rest.consume_front("/*"))
-      Rest = Rest.split("*/").second;
-    else if (C == '\\')
-      Rest = Rest.substr(Rest.starts_with("\\\r\n") ? 3 : 2);
-    else if (C == '<' && Rest.consume_front("<<"))
-      Result.HasLaunch |= Rest.ltrim(' ').starts_with("<");
-    else
-      takePunctuation(C, IsFirstColumn);
-  }
-
-  void skipQuoted(char Quote) {
-    size_t End = 1;
-    while (End < Rest.size() && Rest[End] != Quote && Rest[End] != '\n')
-      End += Rest[End] == '\\' ? 2 : 1;
-    Rest = Rest.substr(End);
-    Rest.consume_front(StringRef(&Quote, 1));
-  }
-
-  void takeName() {
-    StringRef Name = Rest.take_while(isNamePart);
-    Rest = Rest.drop_front(Name.size());
-    if (Name == "R" && Rest.consume_front("\"")) {
-      Rest = Rest.split((")" + Rest.split('(').first + "\"").str()).second;
+  void takeInDirective(const RawToken &Token) {
+    if (!Token.IsName || Keyword == "include")
+      return;
+    if (Keyword.empty()) {
+      Keyword = Token.Spelling;
+      SawBranch |= Keyword.starts_with("el");
       return;
     }
-    if (Name.starts_with("__")) {
-      // Portable headers define these away for host compilers.
-      Result.HasKernel |= Name == "__global__" && !IsMacroName;
-      Result.HasShared |= Name == "__shared__" && !IsMacroName;
-    } else if (Name.starts_with("cuda")) {
-      Result.HasLaunch |= is_contained(LaunchFunctions, Name);
-    }
-    IsMacroName = false;
-    if (InDirective || Depth > 0) {
+    // Portable headers have `#define __global__` for host compilers.
+    if (!is_contained({"define", "undef", "ifdef", "ifndef"}, Previous))
+      noteCudaName(Token.Spelling);
+    Result.Uses.insert(Token.Spelling);
+  }
+
+  void noteCudaName(StringRef Name) {
+    Result.HasKernel |= Name == "__global__";
+    Result.HasShared |= Name == "__shared__";
+    Result.HasLaunch |= is_contained(LaunchFunctions, Name);
+  }
+
+  void takeName(StringRef Name) {
+    noteCudaName(Name);
+    if (Depth > 0) {
       Result.Uses.insert(Name);
       return;
     }
@@ -81,27 +73,22 @@ private:
     Current.LastName = Name;
   }
 
-  void takePunctuation(char C, bool IsFirstColumn) {
-    Rest = Rest.drop_front();
-    if (C == '\n')
-      InDirective = false;
-    if (InDirective)
+  void takeInBody(StringRef Word) {
+    Depth += Word == "{";
+    if (Word != "}")
       return;
-    if (C == '#') {
-      takeDirective();
-    } else if (Depth > 0) {
-      // The branches of an #if may each open a brace that is closed once.
-      if (C == '}')
-        Depth = IsFirstColumn && SawBranch ? 0 : Depth - 1;
-      Depth += C == '{';
-    } else if (C == '(') {
-      StringRef &Name = any_of(Current.LastName, isLower) ? Current.Function
-                                                          : Current.Capitals;
-      if (Name.empty() && !Current.LastName.starts_with("__"))
-        Name = Current.LastName;
-    } else if (C == '{' || C == '}' || C == ';') {
-      endDeclaration(C == '{');
-    }
+    // The branches of an #if may each open a brace that is closed once. After
+    // that, only its column tells which brace ends the function.
+    bool IsFirstColumn =
+        Text.take_front(Word.data() - Text.data()).ends_with("\n");
+    Depth = IsFirstColumn && SawBranch ? 0 : Depth - 1;
+  }
+
+  void takeParameters() {
+    StringRef &Name =
+        any_of(Current.LastName, isLower) ? Current.Function : Current.Capitals;
+    if (Name.empty() && !Current.LastName.starts_with("__"))
+      Name = Current.LastName;
   }
 
   void endDeclaration(bool HasBody) {
@@ -122,40 +109,36 @@ private:
       Result.Defines.insert(Ended.Function);
   }
 
-  void takeDirective() {
-    InDirective = true;
-    Rest = Rest.ltrim(" \t");
-    StringRef Keyword = Rest.take_while(isNamePart);
-    Rest = Rest.drop_front(Keyword.size()).ltrim(" \t");
-    SawBranch |= Keyword.starts_with("el");
-    IsMacroName = is_contained({"define", "undef", "ifdef", "ifndef"}, Keyword);
-    if (Keyword.starts_with("if") || Keyword.starts_with("el") ||
-        Keyword == "endif") {
-      StringRef Test = Rest.take_until([](char C) { return C == '\n'; });
+  StringRef Text;
+  Sketch &Result;
+  /// The token before this one, and the keyword of the current directive.
+  StringRef Previous, Keyword;
+  Declaration Current;
+  /// Of braces within the current function; 0 outside functions.
+  unsigned Depth = 0;
+  bool InDirective = false;
+  /// The current function has an #else or #elif.
+  bool SawBranch = false;
+};
+
+std::vector<IncludeDirective> includesOf(StringRef Text) {
+  std::vector<IncludeDirective> Includes;
+  // Of the latest branch of a conditional.
+  bool IsForHipOnly = false, TestsCuda = false;
+  for (const Directive &Each : directivesOf(Text)) {
+    StringRef Keyword = Each.Keyword, Test = Each.Rest;
+    if (!Each.headerName().empty()) {
+      Includes.push_back({Each.headerName(), Each.isAngled(), IsForHipOnly});
+    } else if (Keyword.starts_with("if") || Keyword.starts_with("el") ||
+               Keyword == "endif") {
       IsForHipOnly = (Keyword == "else" && TestsCuda) ||
                      (Keyword != "ifndef" &&
                       (Test.contains("HIP") || Test.contains("ROCM")));
       TestsCuda = Test.contains("CUDA") || Test.contains("NVCC");
     }
-    bool IsAngled = Rest.starts_with("<");
-    if (Keyword != "include" || (!IsAngled && !Rest.starts_with("\"")))
-      return;
-    StringRef Name = Rest.slice(1, Rest.find_first_of("\">\n", 1));
-    Rest = Rest.substr(Rest.find('\n'));
-    if (!Name.empty())
-      Result.Includes.push_back({Name, IsAngled, IsForHipOnly});
   }
-
-  StringRef Rest;
-  Sketch Result;
-  Declaration Current;
-  /// Of braces within the current function; 0 outside functions.
-  unsigned Depth = 0;
-  bool AtLineStart = true, InDirective = false, IsMacroName = false;
-  bool SawBranch = false;
-  /// Of the latest branch of a conditional.
-  bool IsForHipOnly = false, TestsCuda = false;
-};
+  return Includes;
+}
 
 } // namespace
 
@@ -172,7 +155,12 @@ bool Sketch::isForOtherPlatform() const {
   return NeedsOther;
 }
 
-Sketch sketchOf(StringRef Text) { return Scanner(Text).scan(); }
+Sketch sketchOf(StringRef Text) {
+  Sketch Result = {includesOf(Text)};
+  FunctionFinder Finder(Text, Result);
+  forEachToken(Text, [&](const RawToken &Token) { Finder.take(Token); });
+  return Result;
+}
 
 const Sketch &Sketches::of(StringRef Path) {
   auto [Entry, IsNew] = Known.try_emplace(Path);

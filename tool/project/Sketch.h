@@ -34,6 +34,7 @@ struct Sketch {
   bool isForOtherPlatform() const;
 };
 
+/// A NUL must follow \p Text.
 Sketch sketchOf(llvm::StringRef Text);
 
 /// The sketches of files, made once each.

@@ -52,7 +52,7 @@ int main() {}
 TEST(Sketch, SurvivesTextThatEndsAnywhere) {
   llvm::StringRef Text = "#include \"a.h\"\nR\"(x)\" '\\'' /* c */ \\\n k<<<";
   for (size_t Size = 0; Size <= Text.size(); ++Size)
-    EXPECT_FALSE(sketchOf(Text.take_front(Size)).HasKernel);
+    EXPECT_FALSE(sketchOf(Text.take_front(Size).str()).HasKernel);
 }
 
 TEST(Sketch, CapitalsNameAFunctionUnlessAnotherNameDoes) {

@@ -1,5 +1,5 @@
 #include "engine/clang/parse/ArchConditionals.h"
-#include "engine/clang/parse/SourceSurvey.h"
+#include "engine/clang/text/Lexing.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -64,9 +64,10 @@ public:
     if (!Open.erase(Start))
       return;
     Conditionals.Dependent.emplace_back(Start, End);
-    for (StringRef Line : llvm::split(textOf(Sources, {Start, End}), '\n'))
-      if (StringRef Name = macroDefinedBy(Line); !Name.empty())
-        Macros.insert(PP.getIdentifierInfo(Name));
+    std::string Text = textOf(Sources, {Start, End}).str();
+    for (const Directive &Each : directivesOf(Text))
+      if (Each.Keyword == "define")
+        Macros.insert(PP.getIdentifierInfo(Each.Operand));
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {

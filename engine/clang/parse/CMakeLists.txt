@@ -22,7 +22,7 @@ smemlint_library(frontend
           DroppedKernels.cpp Frontend.cpp Layers.cpp LibraryBodies.cpp
           PaddedText.cpp PrecompiledStore.cpp ProblemCollector.cpp Workarounds.cpp
           SourceSurvey.cpp
-  LINK smemlint_toolkit smemlint_clang)
+  LINK smemlint_toolkit smemlint_text smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(smemlint_frontend PRIVATE
   SMEMLINT_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

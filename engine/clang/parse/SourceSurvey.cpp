@@ -1,6 +1,6 @@
 #include "engine/clang/parse/SourceSurvey.h"
-#include "engine/clang/parse/Names.h"
-#include "llvm/ADT/StringExtras.h"
+#include "engine/clang/text/Lexing.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -31,15 +31,6 @@ Expected<std::unique_ptr<MemoryBuffer>> readSource(vfs::FileSystem &Files,
   return std::move(*Buffer);
 }
 
-/// What follows `#Directive`; empty for any other line.
-StringRef operandOf(StringRef Line, StringRef Directive) {
-  Line = Line.ltrim();
-  if (!Line.consume_front("#"))
-    return {};
-  Line = Line.ltrim();
-  return Line.consume_front(Directive) ? Line.ltrim() : "";
-}
-
 class Surveyor {
 public:
   Surveyor(vfs::FileSystem &Files, ArrayRef<std::string> Folders)
@@ -64,22 +55,18 @@ private:
     if ((Text.contains("<<<") || Text.contains("threadIdx")) &&
         !Text.contains("__CUDACC__"))
       Result.NeedsCuda = true;
-    Text.consume_front("\xEF\xBB\xBF");
-    for (StringRef Line : split(Text, '\n')) {
-      if (StringRef Name = macroDefinedBy(Line); !Name.empty())
-        Result.DefinedMacros.insert(Name);
-      else if (StringRef Name = operandOf(Line, "include"); !Name.empty())
-        include(sys::path::parent_path(Path), Name);
+    for (const Directive &Each : directivesOf(Text)) {
+      if (Each.Keyword == "define")
+        Result.DefinedMacros.insert(Each.Operand);
+      else if (!Each.headerName().empty())
+        include(sys::path::parent_path(Path), Each);
     }
   }
 
-  void include(StringRef Beside, StringRef Operand) {
-    bool IsQuoted = Operand.consume_front("\"");
-    if (!IsQuoted && !Operand.consume_front("<"))
-      return;
-    StringRef Name = Operand.split(IsQuoted ? '"' : '>').first;
+  void include(StringRef Beside, const Directive &Include) {
+    StringRef Name = Include.headerName();
     auto IsIn = [&](StringRef Folder) { return enqueue(Folder + "/" + Name); };
-    if (!(IsQuoted && IsIn(Beside)) && none_of(Folders, IsIn))
+    if ((Include.isAngled() || !IsIn(Beside)) && none_of(Folders, IsIn))
       Result.LibraryHeaders.insert(Name);
   }
 
@@ -100,10 +87,6 @@ private:
 };
 
 } // namespace
-
-StringRef macroDefinedBy(StringRef Line) {
-  return operandOf(Line, "define").take_while(isNamePart);
-}
 
 Expected<SourceSurvey> surveySource(vfs::FileSystem &Files, StringRef Path,
                                     ArrayRef<std::string> Folders) {

@@ -12,7 +12,7 @@ class FileSystem;
 
 namespace smemlint {
 
-/// Conditions and comments are not understood, so this may hold too much.
+/// It covers every branch of every #if, so it may hold too much.
 struct SourceSurvey {
   /// The included names that are not files of the project.
   llvm::StringSet<> LibraryHeaders;
@@ -28,9 +28,6 @@ constexpr uint64_t MaxSourceBytes = uint64_t(64) << 20;
 llvm::Expected<SourceSurvey> surveySource(llvm::vfs::FileSystem &Files,
                                           llvm::StringRef Path,
                                           llvm::ArrayRef<std::string> Folders);
-
-/// The name after `#define`; empty for any other line.
-llvm::StringRef macroDefinedBy(llvm::StringRef Line);
 
 } // namespace smemlint
 
