@@ -7,7 +7,7 @@
 #include "tool/cli/Output.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
-#include "tool/repair/Fixer.h"
+#include "tool/pipeline/Fixer.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 

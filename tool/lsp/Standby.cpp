@@ -3,7 +3,7 @@
 #include "engine/ir/Serialize.h"
 #include "tool/base/FileStamps.h"
 #include "tool/base/Watchdog.h"
-#include "tool/pipeline/ParsedUnit.h"
+#include "tool/project/ParsedUnit.h"
 #include <csignal>
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 smemlint_library(store
-  SOURCES Cache.cpp ParseCache.cpp ParsedUnit.cpp
-  LINK smemlint_base smemlint_ir)
+  SOURCES Cache.cpp ParseCache.cpp
+  LINK smemlint_project)
 
 smemlint_library(pipeline
-  SOURCES Engine.cpp EngineRepairs.cpp Linter.cpp
+  SOURCES Engine.cpp EngineRepairs.cpp Fixer.cpp Linter.cpp
   LINK smemlint_store smemlint_project smemlint_gate smemlint_parse
        smemlint_analysis smemlint_repair)
 

@@ -8,7 +8,7 @@
 #include "tool/base/Workers.h"
 #include "tool/gate/Report.h"
 #include "tool/pipeline/Cache.h"
-#include "tool/pipeline/ParsedUnit.h"
+#include "tool/project/ParsedUnit.h"
 
 namespace smemlint {
 

@@ -5,7 +5,7 @@
 
 #include "tool/base/FileStamps.h"
 #include "tool/pipeline/Cache.h"
-#include "tool/pipeline/ParsedUnit.h"
+#include "tool/project/ParsedUnit.h"
 
 namespace smemlint {
 

@@ -4,7 +4,7 @@
 #ifndef SMEMLINT_TOOL_REPAIR_REPAIRS_H
 #define SMEMLINT_TOOL_REPAIR_REPAIRS_H
 
-#include "tool/pipeline/ParsedUnit.h"
+#include "tool/project/ParsedUnit.h"
 
 namespace smemlint {
 

@@ -1,7 +1,7 @@
 // Applies repairs to a project until none is left: what --fix and --diff do.
 
-#ifndef SMEMLINT_TOOL_REPAIR_FIXER_H
-#define SMEMLINT_TOOL_REPAIR_FIXER_H
+#ifndef SMEMLINT_TOOL_PIPELINE_FIXER_H
+#define SMEMLINT_TOOL_PIPELINE_FIXER_H
 
 #include "tool/pipeline/Linter.h"
 

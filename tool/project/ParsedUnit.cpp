@@ -1,4 +1,4 @@
-#include "tool/pipeline/ParsedUnit.h"
+#include "tool/project/ParsedUnit.h"
 #include "engine/ir/Serialize.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/xxhash.h"

@@ -1,4 +1,4 @@
-#include "tool/repair/Fixer.h"
+#include "tool/pipeline/Fixer.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/repair/Diff.h"

@@ -1,8 +1,8 @@
 // A parsed file as the main process holds it: serialised, with enough beside it
 // to tell which units belong together.
 
-#ifndef SMEMLINT_TOOL_PIPELINE_PARSEDUNIT_H
-#define SMEMLINT_TOOL_PIPELINE_PARSEDUNIT_H
+#ifndef SMEMLINT_TOOL_PROJECT_PARSEDUNIT_H
+#define SMEMLINT_TOOL_PROJECT_PARSEDUNIT_H
 
 #include "tool/project/Project.h"
 
