@@ -1,8 +1,8 @@
 #include "runtime-verify/Bundle.h"
 #include "engine/finding/CheckInfo.h"
 #include "engine/ir/ArchLimits.h"
+#include "runtime-verify/EvidenceLines.h"
 #include "runtime-verify/Launch.h"
-#include "runtime-verify/Places.h"
 #include "runtime-verify/Reproducer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
@@ -69,22 +69,22 @@ std::optional<Fault> faultOf(Check Id) {
   }
 }
 
-void Bundle::add(const Subject &One) {
-  const Finding &Found = One.Found;
+void Bundle::add(const ReproducerInput &Input) {
+  const Finding &Found = Input.Found;
   const Witness &Evidence = Found.Evidence;
   StringRef Object = Evidence.Object;
   runner::Case &Made = Whole.Cases.emplace_back(runner::Case{
       .Check = checkName(Found.Id).str(),
-      .Place = One.Place,
+      .Place = Input.Place,
       .Kernel = Evidence.Kernel,
       .Kind = *faultOf(Found.Id),
       .Object = Object.substr(Object.rfind(':') + 1).str(),
       .ReachBytes = reachOf(Evidence),
       .TargetArch = Evidence.Arch,
-      .SourceArch = One.Archs.empty() ? DefaultArch : One.Archs.front()});
-  Expected<Reproducer> Code = Reproducer::make(One);
+      .SourceArch = Input.Archs.empty() ? DefaultArch : Input.Archs.front()});
+  Expected<Reproducer> Code = Reproducer::make(Input);
   if (!Code) {
-    Made.Obstacle = toString(Code.takeError());
+    Made.WhyNoReproducer = toString(Code.takeError());
     return;
   }
   Made.Flags = Code->flags();
@@ -93,15 +93,15 @@ void Bundle::add(const Subject &One) {
                         const FileTexts &Changed, ArrayRef<Edit> Edits) {
     runner::Variant &Program = Made.Variants.emplace_back(variantOf(Launch));
     Program.Folder = ("cases/" + Twine(Whole.Cases.size()) + "/" + Name).str();
-    Program.Symbol = One.Symbol;
-    setLines(Program, Found, One.Sources, Edits);
+    Program.Symbol = Input.Symbol;
+    setLines(Program, Found, Input.Sources, Edits);
     for (auto &[Path, Text] : Code->files(Changed))
       Files[Program.Folder + "/" + Path] = std::move(Text);
   };
   AddVariant("flagged", Evidence, {}, {});
   if (Found.Repair)
-    AddVariant("fixed", launchAfterFix(Evidence, One.FixedLaunches),
-               One.FixedSources, Found.Repair->Edits);
+    AddVariant("fixed", launchAfterFix(Evidence, Input.FixedLaunches),
+               Input.FixedSources, Found.Repair->Edits);
 }
 
 FileTexts Bundle::finish() && {

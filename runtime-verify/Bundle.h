@@ -4,7 +4,7 @@
 #ifndef SMEMLINT_RUNTIME_VERIFY_BUNDLE_H
 #define SMEMLINT_RUNTIME_VERIFY_BUNDLE_H
 
-#include "runtime-verify/Subject.h"
+#include "runtime-verify/ReproducerInput.h"
 #include "runtime-verify/runner/Plan.h"
 
 namespace smemlint::verify {
@@ -18,7 +18,7 @@ std::optional<runner::Fault> faultOf(Check Id);
 class Bundle {
 public:
   /// The finding's check must have a fault.
-  void add(const Subject &One);
+  void add(const ReproducerInput &Input);
 
   /// Every file, by its path in the bundle.
   FileTexts finish() &&;

@@ -12,16 +12,17 @@ using runner::FieldKind;
 class Bundles : public Test {
 protected:
   Bundles() {
-    One.Sources = {{Unit, "void f() {\n  s[t] = 1;\n  x = 2 +\n    s[u];\n}\n"},
-                   {"/p/include/a.h", ""}};
-    One.Found.Where = {Unit, 4, 5, 4, 9};
-    One.Found.Notes = {{Role::OtherAccess, {Unit, 2, 3, 2, 7}}};
-    One.Found.Evidence.UnitPath = Unit;
+    Input.Sources = {
+        {Unit, "void f() {\n  s[t] = 1;\n  x = 2 +\n    s[u];\n}\n"},
+        {"/p/include/a.h", ""}};
+    Input.Found.Where = {Unit, 4, 5, 4, 9};
+    Input.Found.Notes = {{Role::OtherAccess, {Unit, 2, 3, 2, 7}}};
+    Input.Found.Evidence.UnitPath = Unit;
   }
 
   runner::Case bundle() {
     Bundle Made;
-    Made.add(One);
+    Made.add(Input);
     Files = std::move(Made).finish();
     runner::Plan Whole;
     EXPECT_EQ(parse(Files["plan"], Whole), "");
@@ -29,32 +30,33 @@ protected:
   }
 
   const std::string Unit = "/p/src/a.cu";
-  Subject One;
+  ReproducerInput Input;
   FileTexts Files;
 };
 
 TEST_F(Bundles, HoldNoPathOfThisMachineAndNoMacroOnACommandLine) {
-  One.Flags = {"-I/p/include", "-isystem", "/elsewhere",    "-DN=$(id),2",
-               "-std=gnu++20", "-include", "/p/include/a.h"};
+  Input.Flags = {"-I/p/include", "-isystem", "/elsewhere",    "-DN=$(id),2",
+                 "-std=gnu++20", "-include", "/p/include/a.h"};
   EXPECT_THAT(bundle().Flags,
               ElementsAre("-Iuser-sources/include", "-std=c++20"));
   EXPECT_THAT(Files["cases/1/flagged/reproducer.cu"],
               EndsWith("#define N $(id),2\n"
                        "#include \"user-sources/include/a.h\"\n"
                        "#include \"user-sources/src/a.cu\"\n"));
-  EXPECT_EQ(Files["cases/1/flagged/user-sources/src/a.cu"], One.Sources[Unit]);
+  EXPECT_EQ(Files["cases/1/flagged/user-sources/src/a.cu"],
+            Input.Sources[Unit]);
 }
 
 TEST_F(Bundles, RefuseAFolderThatAShellWouldExpand) {
-  One.Sources["/p/$(id)/b.h"] = "";
-  One.Flags = {"-I/p/$(id)"};
+  Input.Sources["/p/$(id)/b.h"] = "";
+  Input.Flags = {"-I/p/$(id)"};
   runner::Case Made = bundle();
-  EXPECT_THAT(Made.Obstacle, HasSubstr("'/p/$(id)'"));
+  EXPECT_THAT(Made.WhyNoReproducer, HasSubstr("'/p/$(id)'"));
   EXPECT_THAT(Made.Variants, IsEmpty());
 }
 
 TEST_F(Bundles, LinesCoverTheStatementAndFollowTheFix) {
-  One.Found.Repair = {"", {{{Unit, 3, 3, 3, 3}, "__syncthreads();\n  "}}};
+  Input.Found.Repair = {"", {{{Unit, 3, 3, 3, 3}, "__syncthreads();\n  "}}};
   runner::Case Made = bundle();
   EXPECT_THAT(Made.Variants.at(0).Own.Ranges,
               ElementsAre(FieldsAre("a.cu", 3U, 4U)));

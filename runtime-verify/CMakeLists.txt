@@ -4,7 +4,7 @@ add_subdirectory(runner)
 smemlint_embed(RunnerFiles.inc runner ${SMEMLINT_RUNNER_FILES})
 
 smemlint_library(bundle
-  SOURCES Bundle.cpp Launch.cpp Places.cpp Reproducer.cpp
+  SOURCES Bundle.cpp EvidenceLines.cpp Launch.cpp Reproducer.cpp
   LINK smemlint_finding smemlint_ir smemlint_runner)
 target_include_directories(smemlint_bundle PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

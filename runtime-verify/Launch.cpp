@@ -68,14 +68,14 @@ runner::Variant variantOf(const Witness &Launch) {
 Witness launchAfterFix(const Witness &Flagged, ArrayRef<Witness> Patched) {
   if (Patched.empty())
     return Flagged;
-  auto Likeness = [&](const Witness &Launch) {
+  auto Similarity = [&](const Witness &Launch) {
     return std::tuple(
         Launch.Block == Flagged.Block, haveSameArguments(Launch, Flagged),
         Launch.NeededBytes == Flagged.NeededBytes,
         Launch.DynamicBytes == Flagged.DynamicBytes, Launch.NeededBytes);
   };
   Witness Closest = *max_element(Patched, [&](const auto &A, const auto &B) {
-    return Likeness(A) < Likeness(B);
+    return Similarity(A) < Similarity(B);
   });
   // Scenarios that differ only in their arguments are listed once, and another
   // one's arguments might never have shown the fault.

@@ -27,16 +27,16 @@ Reproducer::Reproducer(const FileTexts &Sources)
       Root = sys::path::parent_path(Root).str();
 }
 
-Expected<Reproducer> Reproducer::make(const Subject &One) {
-  const std::string &Unit = One.Found.Evidence.UnitPath;
-  if (!One.Sources.contains(Unit))
+Expected<Reproducer> Reproducer::make(const ReproducerInput &Input) {
+  const std::string &Unit = Input.Found.Evidence.UnitPath;
+  if (!Input.Sources.contains(Unit))
     return createStringError("cannot read '" + Unit + "'");
-  Reproducer Made(One.Sources);
-  auto Flags = splitFlags(One.Flags);
+  Reproducer Made(Input.Sources);
+  auto Flags = splitFlags(Input.Flags);
   erase_if(Flags, [&](const auto &Flag) {
-    return namesFolder(Flag.first) && none_of(One.Sources, [&](const auto &F) {
-             return holds(Flag.second, F.first);
-           });
+    return namesFolder(Flag.first) &&
+           none_of(Input.Sources,
+                   [&](const auto &F) { return holds(Flag.second, F.first); });
   });
   for (auto [Name, Value] : Flags)
     if (namesFolder(Name) && holds(Value, Made.Root))

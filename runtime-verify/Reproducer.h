@@ -4,7 +4,7 @@
 #ifndef SMEMLINT_RUNTIME_VERIFY_REPRODUCER_H
 #define SMEMLINT_RUNTIME_VERIFY_REPRODUCER_H
 
-#include "runtime-verify/Subject.h"
+#include "runtime-verify/ReproducerInput.h"
 #include "llvm/Support/Error.h"
 
 namespace smemlint::verify {
@@ -12,7 +12,7 @@ namespace smemlint::verify {
 class Reproducer {
 public:
   /// Fails if a source is absent, or a path cannot be handed to nvcc.
-  static llvm::Expected<Reproducer> make(const Subject &One);
+  static llvm::Expected<Reproducer> make(const ReproducerInput &Input);
 
   /// For nvcc, in a variant's folder.
   const std::vector<std::string> &flags() const { return Flags; }

@@ -1,7 +1,7 @@
 # The runner is built again from source on the GPU machine, by `run`. It may use
 # C++17 and POSIX, and nothing of LLVM or of the rest of this project.
-set(parts Buffers Builder Driver Experiment Instrument Observation Plan Ptx
-          Replay Subprocess Text Trace Verdict)
+set(parts Buffers Driver Experiment GpuVerdict Instrument Observation Plan Ptx
+          Replay Subprocess Text Trace VariantBuilder)
 list(TRANSFORM parts APPEND .cpp OUTPUT_VARIABLE sources)
 list(TRANSFORM parts APPEND .h OUTPUT_VARIABLE headers)
 set(SMEMLINT_RUNNER_FILES ${sources} ${headers} Event.h Instruction.h Records.h
@@ -14,5 +14,5 @@ target_link_libraries(smemlint_runner_program PRIVATE smemlint_runner)
 set_target_properties(smemlint_runner_program PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-smemlint_test(runner SOURCES PtxTest.cpp TraceTest.cpp VerdictTest.cpp
+smemlint_test(runner SOURCES GpuVerdictTest.cpp PtxTest.cpp TraceTest.cpp
               LINK smemlint_runner)

@@ -7,7 +7,7 @@
 
 namespace smemlint::runner {
 
-enum class Action : uint8_t {
+enum class EventKind : uint8_t {
   Read,
   Write,
   Atomic,
@@ -27,7 +27,7 @@ enum class Action : uint8_t {
 enum LineRole : uint8_t { OnOwn = 1, OnOther = 2, OnOrigin = 4 };
 
 struct Event {
-  Action What;
+  EventKind What;
   uint8_t Roles;
   /// Counted along x first.
   uint16_t Thread;

@@ -18,68 +18,70 @@ std::vector<Method> methodsFor(Fault Kind) {
 
 class Experiment {
 public:
-  Experiment(const Workshop &Shop, const Case &Subject, size_t Index)
-      : Shop(Shop), Subject(Subject), Index(Index) {
-    for (const Variant &Program : Subject.Variants)
+  Experiment(const RunContext &Context, const Case &TheCase, size_t Index)
+      : Context(Context), TheCase(TheCase), Index(Index) {
+    for (const Variant &Program : TheCase.Variants)
       Builders.emplace_back(
-          Shop, Subject, Program,
+          Context, TheCase, Program,
           concat(Index + 1, Builders.empty() ? "-flagged" : "-fixed"));
   }
 
   std::vector<Run> run() && {
     if (Builders.empty())
       return {};
-    Sight Built = prepare(false);
-    if (Built == Sight::Fault && hasFix() && prepare(true) == Sight::Blind)
+    Detection Built = prepare(false);
+    if (Built == Detection::Fault && hasFix() &&
+        prepare(true) == Detection::NotExercised)
       attempt(true, Method::Plain, Fill::Small);
-    if (Built == Sight::Blind)
+    if (Built == Detection::NotExercised)
       search();
     return std::move(Runs);
   }
 
   std::string buildAll() {
-    std::vector<Method> Methods = methodsFor(Subject.Kind);
+    std::vector<Method> Methods = methodsFor(TheCase.Kind);
     Methods.insert(Methods.begin(), Method::Plain);
-    for (Builder &Each : Builders)
+    for (VariantBuilder &Each : Builders)
       for (Method How : Methods)
-        if (const Ending &End = Each.build(How).End; !End.succeeded())
+        if (const CommandResult &End = Each.build(How).End; !End.succeeded())
           return concat(nameOf(How), ": ", End.Output);
-    return Subject.Obstacle;
+    return TheCase.WhyNoReproducer;
   }
 
 private:
   bool hasFix() const { return Builders.size() > 1; }
 
-  Sight keep(Run Done) {
+  Detection keep(Run Done) {
     Runs.push_back(std::move(Done));
-    return observe(Subject, Runs.back()).Seen;
+    return observe(TheCase, Runs.back()).Seen;
   }
 
   /// Builds a variant and runs it plain, unless that is the search's own job.
-  Sight prepare(bool Fixed) {
-    Sight Built = keep({Fixed, Method::Build, Fill::Small,
-                        Builders[Fixed].build(Method::Plain).End});
-    if (Built == Sight::Blind && !isAboutLimit(Subject.Kind))
+  Detection prepare(bool Fixed) {
+    Detection Built = keep({Fixed, Method::Build, Fill::Small,
+                            Builders[Fixed].build(Method::Plain).End});
+    if (Built == Detection::NotExercised && !isAboutLimit(TheCase.Kind))
       attempt(Fixed, Method::Plain, Fill::Small);
     return Built;
   }
 
   /// Tries each kind of data until the fault shows and the fix has an answer.
   void search() {
-    std::optional<Sight> FixBuilt;
+    std::optional<Detection> FixBuilt;
     for (Fill Data : {Fill::Small, Fill::Real, Fill::Zero, Fill::Random})
-      for (Method How : methodsFor(Subject.Kind)) {
-        if (Exhausted.count(How) || attempt(false, How, Data) != Sight::Fault)
+      for (Method How : methodsFor(TheCase.Kind)) {
+        if (Exhausted.count(How) ||
+            attempt(false, How, Data) != Detection::Fault)
           continue;
         if (hasFix() && !FixBuilt)
           FixBuilt = prepare(true);
-        if (FixBuilt != Sight::Blind)
+        if (FixBuilt != Detection::NotExercised)
           return;
-        Sight Fixed = attempt(true, How, Data);
-        if (Fixed == Sight::Clean && How != Method::Sanitizer &&
-            !sanitizerTool(Subject.Kind).empty())
+        Detection Fixed = attempt(true, How, Data);
+        if (Fixed == Detection::Clean && How != Method::Sanitizer &&
+            !sanitizerTool(TheCase.Kind).empty())
           attempt(true, Method::Sanitizer, Data);
-        if (Fixed == Sight::Clean || Fixed == Sight::Fault)
+        if (Fixed == Detection::Clean || Fixed == Detection::Fault)
           return;
       }
   }
@@ -89,37 +91,37 @@ private:
     std::vector<std::string> Words;
     // The finding's race may come after any number of others.
     if (How == Method::Sanitizer)
-      Words = {Shop.Sanitizer,
+      Words = {Context.Sanitizer,
                "--tool",
-               std::string(sanitizerTool(Subject.Kind)),
+               std::string(sanitizerTool(TheCase.Kind)),
                "--show-backtrace",
                "no",
                "--print-limit",
-               Subject.Kind == Fault::Race ? "0" : "8"};
+               TheCase.Kind == Fault::Race ? "0" : "8"};
     Words.insert(Words.end(),
-                 {Shop.Runner, "--replay", Shop.Bundle, concat(Index),
+                 {Context.Runner, "--replay", Context.Bundle, concat(Index),
                   concat(int(Fixed)), nameOf(How), nameOf(Data), Code.Cubin,
                   Code.Kernel, concat(Code.ExtraBytes)});
     return Words;
   }
 
-  Sight attempt(bool Fixed, Method How, Fill Data) {
-    if (How == Method::Sanitizer && Shop.Sanitizer.empty())
-      return Sight::Blind;
+  Detection attempt(bool Fixed, Method How, Fill Data) {
+    if (How == Method::Sanitizer && Context.Sanitizer.empty())
+      return Detection::NotExercised;
     const Build &Made = Builders[Fixed].build(How);
-    Ending End = Made.End.succeeded()
-                     ? execute(command(Fixed, How, Data, Made.Code),
-                               Shop.Scratch, Shop.Seconds)
-                     : Made.End;
+    CommandResult End = Made.End.succeeded()
+                            ? execute(command(Fixed, How, Data, Made.Code),
+                                      Context.Scratch, Context.Seconds)
+                            : Made.End;
     if (!Made.End.succeeded() || (End.TimedOut && How != Method::Plain))
       Exhausted.insert(How);
     return keep({Fixed, How, Data, std::move(End)});
   }
 
-  const Workshop &Shop;
-  const Case &Subject;
+  const RunContext &Context;
+  const Case &TheCase;
   size_t Index;
-  std::vector<Builder> Builders;
+  std::vector<VariantBuilder> Builders;
   std::vector<Run> Runs;
   /// Methods that did not build or took too long, and are not tried again.
   std::set<Method> Exhausted;
@@ -127,13 +129,14 @@ private:
 
 } // namespace
 
-std::vector<Run> runCase(const Workshop &Shop, const Case &Subject,
+std::vector<Run> runCase(const RunContext &Context, const Case &TheCase,
                          size_t Index) {
-  return Experiment(Shop, Subject, Index).run();
+  return Experiment(Context, TheCase, Index).run();
 }
 
-std::string buildCase(const Workshop &Shop, const Case &Subject, size_t Index) {
-  return Experiment(Shop, Subject, Index).buildAll();
+std::string buildCase(const RunContext &Context, const Case &TheCase,
+                      size_t Index) {
+  return Experiment(Context, TheCase, Index).buildAll();
 }
 
 } // namespace smemlint::runner

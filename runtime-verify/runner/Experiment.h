@@ -3,16 +3,17 @@
 #ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_EXPERIMENT_H
 #define SMEMLINT_RUNTIME_VERIFY_RUNNER_EXPERIMENT_H
 
-#include "runtime-verify/runner/Builder.h"
+#include "runtime-verify/runner/VariantBuilder.h"
 
 namespace smemlint::runner {
 
-/// \p Index is the place of \p Subject in the plan.
-std::vector<Run> runCase(const Workshop &Shop, const Case &Subject,
+/// \p Index is the place of \p TheCase in the plan.
+std::vector<Run> runCase(const RunContext &Context, const Case &TheCase,
                          size_t Index);
 
 /// Compiles all that runCase could need, and returns the compiler's errors.
-std::string buildCase(const Workshop &Shop, const Case &Subject, size_t Index);
+std::string buildCase(const RunContext &Context, const Case &TheCase,
+                      size_t Index);
 
 } // namespace smemlint::runner
 

@@ -47,29 +47,29 @@ struct Instruction {
     return {concat('.', Scalar), Bytes};
   }
 
-  std::optional<Action> access() const {
+  std::optional<EventKind> access() const {
     if (has("global") || has("local") || has("param") || has("const") ||
         !contains(Operands, "["))
       return std::nullopt;
     if (is("ld"))
-      return Action::Read;
+      return EventKind::Read;
     if (is("st"))
-      return Action::Write;
-    return is("atom") || is("red") ? std::optional(Action::Atomic)
+      return EventKind::Write;
+    return is("atom") || is("red") ? std::optional(EventKind::Atomic)
                                    : std::nullopt;
   }
 
-  std::optional<Action> synchronization() const {
+  std::optional<EventKind> synchronization() const {
     if (is("mbarrier") || is("membar") || is("fence") || has("acquire") ||
         has("acq_rel"))
-      return Action::OtherSync;
+      return EventKind::OtherSync;
     if (!is("bar") && !is("barrier"))
       return std::nullopt;
     if (has("warp"))
-      return Action::WarpSync;
+      return EventKind::WarpSync;
     // One more operand is a count of threads.
     bool IsWhole = split(Operands, ",").size() == (has("red") ? 3U : 1U);
-    return IsWhole ? Action::Barrier : Action::OtherSync;
+    return IsWhole ? EventKind::Barrier : EventKind::OtherSync;
   }
 
   std::string_view Guard, Operands;

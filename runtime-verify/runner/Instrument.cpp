@@ -39,9 +39,9 @@ bool isNameCharacter(char C) {
 
 class Instrumenter {
 public:
-  Instrumenter(const PtxModule &Module, const Case &Subject,
+  Instrumenter(const PtxModule &Module, const Case &TheCase,
                const Variant &Program)
-      : Subject(Subject), Program(Program) {
+      : TheCase(TheCase), Program(Program) {
     for (const PtxLine &Line : Module)
       if (std::optional<SharedVariable> Found = declaredIn(Line.Text))
         Variables[Found->Name] = *Found;
@@ -51,7 +51,7 @@ public:
         Variable.ZoneBytes = zoneFor(Variable);
         IsAboutDynamic |= Variable.IsDynamic;
       }
-    if (!IsAboutDynamic || Subject.Kind != Fault::Bounds)
+    if (!IsAboutDynamic || TheCase.Kind != Fault::Bounds)
       return;
     // All dynamic arrays start at one address, and must move together.
     DynamicZoneBytes = MostZoneBytes;
@@ -70,13 +70,13 @@ public:
     std::string Text = Line.Text, Before = moveVariable(Text, Line), After;
     Instruction Step(Text);
     unsigned Roles = rolesOf(Line);
-    if (std::optional<Action> What = Step.access(); What && Roles)
+    if (std::optional<EventKind> What = Step.access(); What && Roles)
       Before += probeAccess(Step, *What, Line);
-    if (std::optional<Action> What = Step.synchronization())
+    if (std::optional<EventKind> What = Step.synchronization())
       After = "\n" + probe(Step.Guard, *What, Line, 0, "");
-    if (Subject.Kind == Fault::Divergence && (Roles & OnOrigin) &&
+    if (TheCase.Kind == Fault::Divergence && (Roles & OnOrigin) &&
         Step.is("bra") && !Step.Guard.empty())
-      Before += probe("", Action::Branch, Line, 0,
+      Before += probe("", EventKind::Branch, Line, 0,
                       concat(Step.Guard, " mov.u64 %probeValue, 1;\n"));
     return Before + Text + After;
   }
@@ -85,22 +85,22 @@ public:
 
 private:
   bool isObject(const std::string &Symbol) const {
-    return Symbol == Subject.Object ||
-           contains(Symbol, concat(Subject.Object.size(), Subject.Object));
+    return Symbol == TheCase.Object ||
+           contains(Symbol, concat(TheCase.Object.size(), TheCase.Object));
   }
 
   uint64_t zoneFor(const SharedVariable &Variable) const {
     uint64_t Align = std::max<uint64_t>(Variable.AlignBytes, 1);
-    if (Variable.IsDynamic || !Subject.ReachBytes)
+    if (Variable.IsDynamic || !TheCase.ReachBytes)
       return 0;
     // The least aligned place that its declaration allows.
-    if (Subject.Kind == Fault::Misaligned)
+    if (TheCase.Kind == Fault::Misaligned)
       return Align;
-    if (Subject.Kind != Fault::Bounds || Program.StaticBytes > MostStaticBytes)
+    if (TheCase.Kind != Fault::Bounds || Program.StaticBytes > MostStaticBytes)
       return 0;
     Align = std::max<uint64_t>(Align, 16);
     uint64_t Room = (MostStaticBytes - Program.StaticBytes) / 2;
-    return std::min(Subject.ReachBytes + Align, Room) / Align * Align;
+    return std::min(TheCase.ReachBytes + Align, Room) / Align * Align;
   }
 
   static std::string redeclare(const SharedVariable &Variable,
@@ -122,7 +122,7 @@ private:
           isNameCharacter(Text[At + Name.size()]))
         continue;
       Text.insert(At + Name.size(), concat('+', Variable.ZoneBytes));
-      return probe("", Action::Object, Line, Variable.SizeBytes,
+      return probe("", EventKind::Object, Line, Variable.SizeBytes,
                    concat("cvta.shared.u64 %probeAt, ", Name, '+',
                           Variable.ZoneBytes, ";\nmov.u64 %probeValue, ",
                           Variable.ZoneBytes, ";\n"));
@@ -137,7 +137,7 @@ private:
   }
 
   /// \p SetUp may assign %probeAt and %probeValue.
-  std::string probe(std::string_view Guard, Action What, const PtxLine &Line,
+  std::string probe(std::string_view Guard, EventKind What, const PtxLine &Line,
                     uint64_t SizeBytes, const std::string &SetUp) const {
     return concat("{\n.reg .b64 %probeAt, %probeValue;\n"
                   "mov.u64 %probeAt, 0;\nmov.u64 %probeValue, 0;\n",
@@ -146,7 +146,7 @@ private:
                   ", %probeAt, %probeValue);\n}\n");
   }
 
-  std::string probeAccess(const Instruction &Step, Action What,
+  std::string probeAccess(const Instruction &Step, EventKind What,
                           const PtxLine &Line) const {
     std::string_view Address = before(after(Step.Operands, "["), "]");
     std::string Base(trim(before(Address, "+")));
@@ -164,7 +164,7 @@ private:
                      Offset, ";\ncvt.u64.u32 %probeAt, %probeLow;\n",
                      "cvta.shared.u64 %probeAt, %probeAt;\n");
     // The same store to a scratch cell gives the bytes, whatever their type.
-    if (What == Action::Write)
+    if (What == EventKind::Write)
       SetUp += concat(".local .align 32 .b8 probeCell[32];\n"
                       "st.local.u64 [probeCell], %probeValue;\nst.local",
                       Type, " [probeCell]", after(Step.Operands, "]"),
@@ -172,7 +172,7 @@ private:
     return probe(Step.Guard, What, Line, SizeBytes, SetUp);
   }
 
-  const Case &Subject;
+  const Case &TheCase;
   const Variant &Program;
   std::map<std::string, SharedVariable> Variables;
 };
@@ -184,9 +184,9 @@ bool endsHeader(const PtxLine &Line) {
 } // namespace
 
 uint64_t instrument(PtxModule &Module, const PtxModule &Probes,
-                    const Case &Subject, const Variant &Program,
+                    const Case &TheCase, const Variant &Program,
                     std::string_view Kernel) {
-  Instrumenter Rewriter(Module, Subject, Program);
+  Instrumenter Rewriter(Module, TheCase, Program);
   bool AwaitsBody = false;
   for (PtxLine &Line : Module) {
     if (!entryName(Line).empty())
@@ -194,7 +194,7 @@ uint64_t instrument(PtxModule &Module, const PtxModule &Probes,
     Line.Text = Rewriter.rewrite(Line);
     if (AwaitsBody && Line.Text == "{") {
       AwaitsBody = false;
-      if (Subject.Kind == Fault::Unwritten)
+      if (TheCase.Kind == Fault::Unwritten)
         Line.Text += "\ncall smemlintPoison, ();";
     }
   }

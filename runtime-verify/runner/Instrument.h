@@ -10,7 +10,7 @@ namespace smemlint::runner {
 /// \p Probes is the PTX of Probe.cu. Returns how many more dynamic bytes the
 /// launch must give, for the unused zones around the finding's variable.
 uint64_t instrument(PtxModule &Module, const PtxModule &Probes,
-                    const Case &Subject, const Variant &Program,
+                    const Case &TheCase, const Variant &Program,
                     std::string_view Kernel);
 
 } // namespace smemlint::runner

@@ -3,9 +3,9 @@
 
 #include "runtime-verify/runner/Driver.h"
 #include "runtime-verify/runner/Experiment.h"
+#include "runtime-verify/runner/GpuVerdict.h"
 #include "runtime-verify/runner/Subprocess.h"
 #include "runtime-verify/runner/Text.h"
-#include "runtime-verify/runner/Verdict.h"
 #include <algorithm>
 #include <atomic>
 #include <iostream>
@@ -80,8 +80,8 @@ int replayCommand(const std::vector<std::string> &Words) {
   if (Index >= Whole.Cases.size() ||
       Which >= Whole.Cases[Index].Variants.size() || !How || !Data)
     return fail("the plan has no such run");
-  const Case &Subject = Whole.Cases[Index];
-  replay(Subject.Kind, Subject.Variants[Which],
+  const Case &TheCase = Whole.Cases[Index];
+  replay(TheCase.Kind, TheCase.Variants[Which],
          {Words[5], Words[6], toNumber<uint64_t>(Words[7]).value_or(0)}, *How,
          *Data);
   return 0;
@@ -107,17 +107,18 @@ template <typename Work> void inParallel(size_t Count, unsigned Jobs, Work Do) {
 
 /// The line of `Tool --version` that holds \p Mark; empty if it does not run.
 std::string versionOf(const std::string &Tool, std::string_view Mark) {
-  Ending End = execute({Tool, "--version"}, ".", DefaultSeconds);
+  CommandResult End = execute({Tool, "--version"}, ".", DefaultSeconds);
   for (std::string_view Line : split(End.Output, "\n"))
     if (End.succeeded() && contains(Line, Mark))
       return std::string(trim(Line));
   return "";
 }
 
-int buildOnly(const Workshop &Shop, const Plan &Whole, unsigned Jobs) {
+int buildOnly(const RunContext &Context, const Plan &Whole, unsigned Jobs) {
   std::vector<std::string> Errors(Whole.Cases.size());
-  inParallel(Errors.size(), Jobs,
-             [&](size_t I) { Errors[I] = buildCase(Shop, Whole.Cases[I], I); });
+  inParallel(Errors.size(), Jobs, [&](size_t I) {
+    Errors[I] = buildCase(Context, Whole.Cases[I], I);
+  });
   size_t Built = 0;
   for (size_t I = 0; I < Errors.size(); ++I) {
     Built += Errors[I].empty();
@@ -130,29 +131,29 @@ int buildOnly(const Workshop &Shop, const Plan &Whole, unsigned Jobs) {
   return Built == Errors.size() ? 0 : Trouble;
 }
 
-int runAll(Workshop &Shop, const Plan &Whole, const DeviceInfo &Card,
+int runAll(RunContext &Context, const Plan &Whole, const DeviceInfo &Card,
            unsigned Jobs) {
   Results Seen = {Whole.Identity, Card.Name, Card.Arch,
-                  versionOf(Shop.Nvcc, "release")};
-  std::string Beside = Shop.Nvcc.substr(0, Shop.Nvcc.rfind('/') + 1);
+                  versionOf(Context.Nvcc, "release")};
+  std::string Beside = Context.Nvcc.substr(0, Context.Nvcc.rfind('/') + 1);
   for (const std::string &Folder : {Beside, std::string()})
     if (Seen.Sanitizer.empty()) {
-      Shop.Sanitizer = Folder + "compute-sanitizer";
-      Seen.Sanitizer = versionOf(Shop.Sanitizer, "Version");
+      Context.Sanitizer = Folder + "compute-sanitizer";
+      Seen.Sanitizer = versionOf(Context.Sanitizer, "Version");
     }
   if (Seen.Sanitizer.empty()) {
-    Shop.Sanitizer.clear();
+    Context.Sanitizer.clear();
     std::cerr << "run: warning: no compute-sanitizer; using traces only\n";
   }
 
   Seen.Runs.resize(Whole.Cases.size());
   inParallel(Seen.Runs.size(), Jobs, [&](size_t I) {
-    Seen.Runs[I] = runCase(Shop, Whole.Cases[I], I);
+    Seen.Runs[I] = runCase(Context, Whole.Cases[I], I);
   });
   if (wasInterrupted())
     return fail("interrupted");
   std::cout << printTable(Whole, Seen);
-  std::string Path = concat(Shop.Bundle, '/', ResultsFile);
+  std::string Path = concat(Context.Bundle, '/', ResultsFile);
   if (!saveText(Path, print(Seen)))
     return fail(concat("cannot write '", Path, "'"));
   return exitCodeOf(Whole, Seen);
@@ -179,12 +180,12 @@ int start(const std::vector<std::string> &Words) {
   if (!Card.Arch)
     return fail(concat("no GPU can be used: ", Card.Name,
                        ". Move this folder to a machine that has one."));
-  Workshop Shop = {Words[1], Words[2],  Words[3],     "",
-                   Words[0], Card.Arch, Given.Seconds};
-  if (Ending End = buildProbes(Shop); !End.succeeded())
+  RunContext Context = {Words[1], Words[2],  Words[3],     "",
+                        Words[0], Card.Arch, Given.Seconds};
+  if (CommandResult End = buildProbes(Context); !End.succeeded())
     return fail("nvcc cannot compile the probes:\n" + End.Output);
-  return Given.BuildOnlyArch ? buildOnly(Shop, Whole, Given.Jobs)
-                             : runAll(Shop, Whole, Card, Given.Jobs);
+  return Given.BuildOnlyArch ? buildOnly(Context, Whole, Given.Jobs)
+                             : runAll(Context, Whole, Card, Given.Jobs);
 }
 
 } // namespace

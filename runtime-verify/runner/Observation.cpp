@@ -6,21 +6,22 @@ namespace smemlint::runner {
 namespace {
 
 /// The detail of the replay's line with \p Key, if it printed one.
-std::optional<std::string_view> told(const Ending &End, std::string_view Key) {
+std::optional<std::string_view> replayField(const CommandResult &End,
+                                            std::string_view Key) {
   for (std::string_view Line : split(End.Output, "\n"))
     if (consume(Line, "replay: ") && before(Line, " ") == Key)
       return after(Line, " ");
   return std::nullopt;
 }
 
-uint64_t toldNumber(const Ending &End, std::string_view Key) {
-  return toNumber<uint64_t>(told(End, Key).value_or("")).value_or(0);
+uint64_t replayNumber(const CommandResult &End, std::string_view Key) {
+  return toNumber<uint64_t>(replayField(End, Key).value_or("")).value_or(0);
 }
 
 /// A heading of compute-sanitizer, and the indented lines below it.
 using SanitizerReport = std::vector<std::string_view>;
 
-std::vector<SanitizerReport> reportsIn(const Ending &End) {
+std::vector<SanitizerReport> reportsIn(const CommandResult &End) {
   std::vector<SanitizerReport> Reports;
   for (std::string_view Line : split(End.Output, "\n")) {
     if (!consume(Line, "========= ") || trim(Line).empty())
@@ -96,7 +97,7 @@ std::string match(const SanitizerReport &Report, Fault Kind,
   return IsOwn && IsOfKind ? summarize(Report) : "";
 }
 
-std::string firstError(const Ending &End) {
+std::string firstError(const CommandResult &End) {
   std::vector<std::string_view> Rows = split(End.Output, "\n");
   for (std::string_view Row : Rows)
     if (contains(Row, "error") || contains(Row, "Error") ||
@@ -106,85 +107,86 @@ std::string firstError(const Ending &End) {
 }
 
 /// Why the run did not reach its end; empty if it did.
-std::string troubleIn(const Ending &End) {
+std::string troubleIn(const CommandResult &End) {
   if (End.TimedOut)
     return "stopped at the time limit";
   for (const char *Key : {"failed", "refused", "crashed"})
-    if (std::optional<std::string_view> Detail = told(End, Key))
+    if (std::optional<std::string_view> Detail = replayField(End, Key))
       return concat(Key, ": ", *Detail);
-  return told(End, "finished") ? "" : firstError(End);
+  return replayField(End, "finished") ? "" : firstError(End);
 }
 
-Observation observeBuild(const Case &Subject, const Ending &End) {
+Observation observeBuild(const Case &TheCase, const CommandResult &End) {
   if (End.succeeded())
-    return {Sight::Blind, "nvcc: built"};
+    return {Detection::NotExercised, "nvcc: built"};
   std::string Error = End.TimedOut ? troubleIn(End) : firstError(End);
   // Only the finding's kernel is assembled, so the error is about it.
   bool IsTooLarge = contains(Error, "uses too much shared data");
-  return {IsTooLarge && Subject.Kind == Fault::OverLimit ? Sight::Fault
-                                                         : Sight::Trouble,
+  return {IsTooLarge && TheCase.Kind == Fault::OverLimit ? Detection::Fault
+                                                         : Detection::Trouble,
           "nvcc: " + Error};
 }
 
 Observation observePlain(Fault Kind, const Variant &Program, const Run &Done) {
-  const Ending &End = Done.End;
+  const CommandResult &End = Done.End;
   std::string_view Refused =
-      before(told(End, "opt-in-refused").value_or(""), " ");
-  uint64_t Static = toldNumber(End, "static-bytes"),
-           Card = toldNumber(End, "card-bytes");
+      before(replayField(End, "opt-in-refused").value_or(""), " ");
+  uint64_t Static = replayNumber(End, "static-bytes"),
+           Card = replayNumber(End, "card-bytes");
   if (Kind == Fault::OverLimit && !Refused.empty() &&
       toNumber<uint64_t>(Refused).value_or(0) + Static > Card)
-    return {Sight::Fault,
+    return {Detection::Fault,
             concat("driver: refused an opt-in to ", Refused, " bytes with ",
                    Static, " static; the card has ", Card)};
-  if (Kind == Fault::MissingOptIn && told(End, "accepted-after-opt-in"))
-    return {Sight::Fault,
+  if (Kind == Fault::MissingOptIn && replayField(End, "accepted-after-opt-in"))
+    return {Detection::Fault,
             concat("driver: refused the launch with ", Program.DynamicBytes,
-                   " bytes (", toldNumber(End, "allowed-bytes"),
+                   " bytes (", replayNumber(End, "allowed-bytes"),
                    " allowed), and took it after an opt-in")};
   // The size fits after all. A fix must also make the opt-in itself.
   if (Kind == Fault::OverLimit && !Done.IsFixed &&
-      told(End, "accepted-after-opt-in"))
-    return {Sight::Clean,
+      replayField(End, "accepted-after-opt-in"))
+    return {Detection::Clean,
             concat("driver: took the launch with ", Program.DynamicBytes,
                    " bytes after an opt-in")};
   if (std::string Trouble = troubleIn(End); !Trouble.empty())
-    return {Sight::Trouble, "plain run: " + Trouble};
-  return {isAboutLimit(Kind) ? Sight::Clean : Sight::Blind,
+    return {Detection::Trouble, "plain run: " + Trouble};
+  return {isAboutLimit(Kind) ? Detection::Clean : Detection::NotExercised,
           concat("plain run: finished with ", Program.DynamicBytes,
                  " dynamic bytes")};
 }
 
 Observation observeSanitizer(Fault Kind, const Variant &Program,
-                             const Ending &End) {
+                             const CommandResult &End) {
   std::string Tool = concat(sanitizerTool(Kind), ": ");
   std::vector<SanitizerReport> Reports = reportsIn(End);
   for (const SanitizerReport &Report : Reports)
     if (std::string Text = match(Report, Kind, Program); !Text.empty())
-      return {Sight::Fault, Tool + Text};
+      return {Detection::Fault, Tool + Text};
   std::string Trouble = troubleIn(End);
   for (const SanitizerReport &Report : Reports)
     if (startsWith(Report[0], "Invalid ") || startsWith(Report[0], "Barrier "))
-      return {Sight::Trouble, Tool + "another fault: " + summarize(Report)};
+      return {Detection::Trouble, Tool + "another fault: " + summarize(Report)};
   if (Trouble.empty() && !contains(End.Output, " SUMMARY: "))
     Trouble = "the report is incomplete";
   if (!Trouble.empty())
-    return {Sight::Trouble, Tool + Trouble};
-  return {Sight::Clean, Tool + "nothing at these lines"};
+    return {Detection::Trouble, Tool + Trouble};
+  return {Detection::Clean, Tool + "nothing at these lines"};
 }
 
 Observation observeTrace(const Run &Done) {
   std::string Tool = Done.How == Method::Trace ? "trace: " : "trace (-G): ";
-  if (std::optional<std::string_view> Text = told(Done.End, "fault"))
-    return {Sight::Fault, concat(Tool, *Text)};
+  if (std::optional<std::string_view> Text = replayField(Done.End, "fault"))
+    return {Detection::Fault, concat(Tool, *Text)};
   if (std::string Trouble = troubleIn(Done.End); !Trouble.empty())
-    return {Sight::Trouble, Tool + Trouble};
-  if (told(Done.End, "unreached"))
-    return {Sight::Blind, Tool + "the finding's lines were not reached"};
-  return {Sight::Clean,
+    return {Detection::Trouble, Tool + Trouble};
+  if (replayField(Done.End, "unreached"))
+    return {Detection::NotExercised,
+            Tool + "the finding's lines were not reached"};
+  return {Detection::Clean,
           concat(Tool, "no such fault in ",
-                 told(Done.End, "cut-short") ? "the first " : "",
-                 toldNumber(Done.End, "events"), " events at these lines")};
+                 replayField(Done.End, "cut-short") ? "the first " : "",
+                 replayNumber(Done.End, "events"), " events at these lines")};
 }
 
 } // namespace
@@ -197,14 +199,14 @@ std::string_view sanitizerTool(Fault Kind) {
   return Kind == Fault::Divergence ? "synccheck" : "";
 }
 
-Observation observe(const Case &Subject, const Run &Done) {
-  const Variant &Program = Subject.Variants[Done.IsFixed];
+Observation observe(const Case &TheCase, const Run &Done) {
+  const Variant &Program = TheCase.Variants[Done.IsFixed];
   if (Done.How == Method::Build)
-    return observeBuild(Subject, Done.End);
+    return observeBuild(TheCase, Done.End);
   if (Done.How == Method::Plain)
-    return observePlain(Subject.Kind, Program, Done);
+    return observePlain(TheCase.Kind, Program, Done);
   if (Done.How == Method::Sanitizer)
-    return observeSanitizer(Subject.Kind, Program, Done.End);
+    return observeSanitizer(TheCase.Kind, Program, Done.End);
   return observeTrace(Done);
 }
 

@@ -7,23 +7,23 @@
 
 namespace smemlint::runner {
 
-enum class Sight : uint8_t {
+enum class Detection : uint8_t {
   /// A fault of the finding's kind, at the finding's lines.
   Fault,
   /// The kernel ran to its end without one.
   Clean,
   /// The same, but the run could not have shown the fault.
-  Blind,
+  NotExercised,
   /// Any other error, crash or hang.
   Trouble
 };
 
-template <> struct Names<Sight> {
+template <> struct Names<Detection> {
   static constexpr std::array All = {"fault", "clean", "blind", "trouble"};
 };
 
 struct Observation {
-  Sight Seen;
+  Detection Seen;
   /// One line, which names the method.
   std::string Text;
 };
@@ -35,8 +35,8 @@ inline bool isAboutLimit(Fault Kind) {
 /// The compute-sanitizer tool that can see \p Kind; empty if none can.
 std::string_view sanitizerTool(Fault Kind);
 
-/// \p Done must be a run of a variant that \p Subject has.
-Observation observe(const Case &Subject, const Run &Done);
+/// \p Done must be a run of a variant that \p TheCase has.
+Observation observe(const Case &TheCase, const Run &Done);
 
 } // namespace smemlint::runner
 

@@ -39,7 +39,7 @@ template <typename IO> static void describe(IO &Map, Case &C) {
   Map("check", C.Check)("place", C.Place)("kernel", C.Kernel);
   Map("fault", C.Kind)("object", C.Object)("reach-bytes", C.ReachBytes);
   Map("target-arch", C.TargetArch)("source-arch", C.SourceArch);
-  Map("flags", C.Flags)("obstacle", C.Obstacle)("variants", C.Variants);
+  Map("flags", C.Flags)("obstacle", C.WhyNoReproducer)("variants", C.Variants);
 }
 template <typename IO> static void describe(IO &Map, Plan &P) {
   Map("identity", P.Identity)("cases", P.Cases);
@@ -96,7 +96,8 @@ std::string parse(std::string_view Text, Plan &Whole) {
   if (!Problem.empty())
     return Problem;
   for (const Case &C : Whole.Cases) {
-    if (C.Variants.empty() == C.Obstacle.empty() || C.Variants.size() > 2)
+    if (C.Variants.empty() == C.WhyNoReproducer.empty() ||
+        C.Variants.size() > 2)
       return C.Place + " has the wrong number of variants";
     for (const Variant &V : C.Variants)
       if (!std::all_of(V.Parameters.begin(), V.Parameters.end(), fits))

@@ -104,7 +104,7 @@ struct Case {
   /// For nvcc, with paths relative to a variant's folder.
   std::vector<std::string> Flags;
   /// Why no reproducer could be made; there is no variant then.
-  std::string Obstacle;
+  std::string WhyNoReproducer;
   /// The flagged one, then the fixed one if there is a fix.
   std::vector<Variant> Variants;
 };
@@ -158,7 +158,7 @@ template <typename Enum> std::optional<Enum> named(std::string_view Name) {
 }
 
 /// How a process ended, and all that it printed.
-struct Ending {
+struct CommandResult {
   /// Negative for a signal.
   int Status = 0;
   bool TimedOut = false;
@@ -171,7 +171,7 @@ struct Run {
   bool IsFixed = false;
   Method How = Method::Build;
   Fill Data = Fill::Small;
-  Ending End;
+  CommandResult End;
 };
 
 struct Results {

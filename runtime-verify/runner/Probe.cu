@@ -31,7 +31,7 @@ __device__ __noinline__ void smemlintRecord(unsigned What, unsigned Roles,
                                             unsigned Line, unsigned SizeBytes,
                                             const unsigned char *Pointer,
                                             uint64_t Value) {
-  bool IsAccess = Action(What) <= Action::Atomic;
+  bool IsAccess = EventKind(What) <= EventKind::Atomic;
   if (IsAccess && !__isShared(Pointer))
     return;
   if (smemlintTrace.Count >= smemlintTrace.Capacity) {
@@ -40,7 +40,7 @@ __device__ __noinline__ void smemlintRecord(unsigned What, unsigned Roles,
       asm volatile("exit;");
     return;
   }
-  if (IsAccess && Action(What) != Action::Write && smemlintTrace.IsPoisoned) {
+  if (IsAccess && EventKind(What) != EventKind::Write && smemlintTrace.IsPoisoned) {
     const volatile unsigned char *Bytes = Pointer;
     for (unsigned I = 0; I < SizeBytes && I < sizeof(Value); ++I)
       Value |= uint64_t(Bytes[I]) << 8 * I;
@@ -49,7 +49,7 @@ __device__ __noinline__ void smemlintRecord(unsigned What, unsigned Roles,
   unsigned Slot = atomicAdd(&smemlintTrace.Count, 1);
   if (Slot < smemlintTrace.Capacity)
     reinterpret_cast<Event *>(smemlintTrace.EventsAddress)[Slot] = {
-        Action(What), uint8_t(Roles), uint16_t(threadNumber()), Line, Address,
+        EventKind(What), uint8_t(Roles), uint16_t(threadNumber()), Line, Address,
         SizeBytes,    Value};
   // The access itself would end the kernel, and the trace would be lost.
   if (IsAccess && (Address % SizeBytes || Address >= sharedEnd())) {

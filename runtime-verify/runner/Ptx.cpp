@@ -36,7 +36,7 @@ public:
   }
 
   PtxLine locate(std::string_view Directive) {
-    Position Written = positionIn(after(Directive, ".loc"));
+    SourceLine Written = positionIn(after(Directive, ".loc"));
     Current = Written;
     if (std::string_view Call = after(Directive, "inlined_at");
         !Call.empty() && !contains(Paths[Written[0]], SourcesFolder))
@@ -53,17 +53,17 @@ public:
 
 private:
   /// A file's number, a line and a column.
-  using Position = std::array<std::string_view, 3>;
+  using SourceLine = std::array<std::string_view, 3>;
 
-  static Position positionIn(std::string_view Text) {
+  static SourceLine positionIn(std::string_view Text) {
     std::vector<std::string_view> Words = split(Text, " \t,");
     Words.resize(3);
     return {Words[0], Words[1], Words[2]};
   }
 
   std::map<std::string_view, std::string> Paths;
-  std::map<Position, Position> Resolved;
-  Position Current;
+  std::map<SourceLine, SourceLine> Resolved;
+  SourceLine Current;
 };
 
 /// Inline assembly puts scopes and several statements on one line.
@@ -133,18 +133,18 @@ std::string_view entryName(const PtxLine &Line) {
 std::string findKernel(const PtxModule &Module, const std::string &Symbol) {
   // The compilers differ on internal linkage, and on dependent parameter types.
   std::string Full = demangle(Symbol), Short = withoutParameters(Symbol);
-  std::map<std::string, int> Likeness;
+  std::map<std::string, int> Similarity;
   int Best = 1;
   for (const PtxLine &Line : Module) {
     std::string Name(entryName(Line));
     if (Name.empty())
       continue;
-    Likeness[Name] = (Name == Symbol) + (demangle(Name) == Full) +
-                     (withoutParameters(Name) == Short);
-    Best = std::max(Best, Likeness[Name]);
+    Similarity[Name] = (Name == Symbol) + (demangle(Name) == Full) +
+                       (withoutParameters(Name) == Short);
+    Best = std::max(Best, Similarity[Name]);
   }
   std::vector<std::string> Matches;
-  for (const auto &[Name, Score] : Likeness)
+  for (const auto &[Name, Score] : Similarity)
     if (Score == Best)
       Matches.push_back(Name);
   return Matches.size() == 1 ? Matches.front() : "";

@@ -59,8 +59,8 @@ TEST(Ptx, PinsTheWitnessBlock) {
 
 TEST(Ptx, ProbesOnlyTheFindingsLinesAndPadsItsVariable) {
   PtxModule Module = readPtx(Sample);
-  Case Subject = {.Kind = Fault::Bounds, .Object = "tile", .ReachBytes = 16};
-  instrument(Module, {}, Subject, {.Own = {{{"gr__n.cu", 7, 7}}}}, "_Z4scanPi");
+  Case TheCase = {.Kind = Fault::Bounds, .Object = "tile", .ReachBytes = 16};
+  instrument(Module, {}, TheCase, {.Own = {{{"gr__n.cu", 7, 7}}}}, "_Z4scanPi");
   EXPECT_THAT(print(Module),
               AllOf(HasSubstr("_ZZ4scanPiE4tile[576];"),
                     HasSubstr("mov.u32 %r2, _ZZ4scanPiE4tile+32;"),

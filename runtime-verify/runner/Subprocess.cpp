@@ -65,10 +65,10 @@ bool hasEnded(pid_t Child) {
          Info.si_pid == Child;
 }
 
-Ending supervise(pid_t Child, int Output, unsigned Seconds) {
+CommandResult supervise(pid_t Child, int Output, unsigned Seconds) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point Deadline = Clock::now() + std::chrono::seconds(Seconds);
-  Ending End;
+  CommandResult End;
   pollfd Source = {Output, POLLIN, 0};
   while (!hasEnded(Child) && !End.TimedOut) {
     drain(Source, End.Output);
@@ -90,9 +90,9 @@ void deferInterrupts() {
   sigemptyset(&Held);
   for (int Signal : Interrupts) {
     // Blocking would make a signal pending that nohup means to be ignored.
-    struct sigaction Action = {};
-    sigaction(Signal, nullptr, &Action);
-    if (Action.sa_handler != SIG_IGN)
+    struct sigaction EventKind = {};
+    sigaction(Signal, nullptr, &EventKind);
+    if (EventKind.sa_handler != SIG_IGN)
       sigaddset(&Held, Signal);
   }
   sigprocmask(SIG_BLOCK, &Held, nullptr);
@@ -106,12 +106,12 @@ bool wasInterrupted() {
   });
 }
 
-Ending execute(std::vector<std::string> Command, const std::string &Folder,
-               unsigned Seconds) {
+CommandResult execute(std::vector<std::string> Command,
+                      const std::string &Folder, unsigned Seconds) {
   auto Failed = [&](int Problem) {
-    return Ending{CannotStart, false,
-                  concat("error: cannot run '", Command.front(),
-                         "': ", std::strerror(Problem))};
+    return CommandResult{CannotStart, false,
+                         concat("error: cannot run '", Command.front(),
+                                "': ", std::strerror(Problem))};
   };
   if (wasInterrupted())
     return Failed(EINTR);
@@ -121,7 +121,8 @@ Ending execute(std::vector<std::string> Command, const std::string &Folder,
   pid_t Child = 0;
   int Problem = spawn(Command, Folder, Pipe[1], Child);
   close(Pipe[1]);
-  Ending End = Problem ? Failed(Problem) : supervise(Child, Pipe[0], Seconds);
+  CommandResult End =
+      Problem ? Failed(Problem) : supervise(Child, Pipe[0], Seconds);
   close(Pipe[0]);
   return End;
 }

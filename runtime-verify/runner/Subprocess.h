@@ -14,8 +14,8 @@ bool wasInterrupted();
 
 /// Runs \p Command in \p Folder. At the limit, or on an interrupt, it is killed
 /// with all that it started. The status is 127 if it could not start.
-Ending execute(std::vector<std::string> Command, const std::string &Folder,
-               unsigned Seconds);
+CommandResult execute(std::vector<std::string> Command,
+                      const std::string &Folder, unsigned Seconds);
 
 } // namespace smemlint::runner
 

@@ -10,10 +10,10 @@ namespace {
 
 constexpr unsigned WarpSize = 32;
 
-bool isAccess(const Event &E) { return E.What <= Action::Atomic; }
+bool isAccess(const Event &E) { return E.What <= EventKind::Atomic; }
 bool isOwnAccess(const Event &E) { return isAccess(E) && (E.Roles & OnOwn); }
 
-std::string deed(const Event &E) {
+std::string describeAccess(const Event &E) {
   constexpr std::array Verbs = {" read", " wrote", " updated"};
   return concat("thread ", E.Thread, Verbs[unsigned(E.What)], " at line ",
                 E.Line);
@@ -30,7 +30,7 @@ std::optional<uint8_t> byteOf(const Event &E, uint32_t Address) {
 std::string findOverrun(const Trace &Seen) {
   std::map<uint32_t, Event> Objects;
   for (const Event &E : Seen.Events) {
-    if (E.What == Action::Object)
+    if (E.What == EventKind::Object)
       Objects[E.Address] = E;
     if (!isOwnAccess(E))
       continue;
@@ -39,8 +39,8 @@ std::string findOverrun(const Trace &Seen) {
               Zone = int64_t(Object.Value);
       if (Offset >= -Zone && Offset < Size + Zone &&
           (Offset < 0 || Offset + E.SizeBytes > Size))
-        return concat(deed(E), ": byte ", Offset, " of a variable of ", Size,
-                      " bytes");
+        return concat(describeAccess(E), ": byte ", Offset,
+                      " of a variable of ", Size, " bytes");
     }
   }
   return "";
@@ -49,7 +49,7 @@ std::string findOverrun(const Trace &Seen) {
 std::string findMisalignment(const Trace &Seen) {
   for (const Event &E : Seen.Events)
     if (isOwnAccess(E) && E.Address % E.SizeBytes)
-      return concat(deed(E), ": ", E.SizeBytes, " bytes at address ",
+      return concat(describeAccess(E), ": ", E.SizeBytes, " bytes at address ",
                     E.Address);
   return "";
 }
@@ -60,22 +60,23 @@ class RaceFinder {
 public:
   std::string find(const Trace &Seen) {
     for (const Event &E : Seen.Events) {
-      Progress &Thread = Threads[E.Thread];
-      if (E.What == Action::Barrier)
+      SyncState &Thread = Threads[E.Thread];
+      if (E.What == EventKind::Barrier)
         ++Thread.Barriers;
-      else if (E.What == Action::WarpSync)
+      else if (E.What == EventKind::WarpSync)
         Thread.LastWarpSync = &E;
-      else if (E.What == Action::OtherSync)
+      else if (E.What == EventKind::OtherSync)
         Thread.LastOtherSync = &E;
       else if (const Event *Earlier = isAccess(E) ? record(E) : nullptr)
-        return concat(deed(*Earlier), " and ", deed(E), ", both address ",
-                      E.Address, ", with no barrier between");
+        return concat(describeAccess(*Earlier), " and ", describeAccess(E),
+                      ", both address ", E.Address,
+                      ", with no barrier between");
     }
     return "";
   }
 
 private:
-  struct Progress {
+  struct SyncState {
     unsigned Barriers = 0;
     const Event *LastWarpSync = nullptr, *LastOtherSync = nullptr;
   };
@@ -84,7 +85,7 @@ private:
   using History = std::vector<const Event *>;
 
   bool isOrdered(const Event &Earlier, const Event &Later) {
-    const Progress &Thread = Threads[Later.Thread];
+    const SyncState &Thread = Threads[Later.Thread];
     auto Follows = [&](const Event *Sync) { return Sync && Sync > &Earlier; };
     return Earlier.Thread == Later.Thread || Follows(Thread.LastOtherSync) ||
            (Earlier.Thread / WarpSize == Later.Thread / WarpSize &&
@@ -94,14 +95,14 @@ private:
   /// Stores of one value race neither with each other nor with reading it back.
   static bool conflict(const Event &A, const Event &B, const History &Past) {
     auto IsSameStore = [](const Event &X, const Event &Y) {
-      return X.What == Action::Write && Y.What == Action::Write &&
+      return X.What == EventKind::Write && Y.What == EventKind::Write &&
              X.Address == Y.Address && X.Value == Y.Value;
     };
     if (A.What == B.What)
-      return A.What == Action::Write && !IsSameStore(A, B);
-    const Event &Reader = A.What == Action::Read ? A : B;
-    const Event &Writer = A.What == Action::Read ? B : A;
-    return Reader.What != Action::Read ||
+      return A.What == EventKind::Write && !IsSameStore(A, B);
+    const Event &Reader = A.What == EventKind::Read ? A : B;
+    const Event &Writer = A.What == EventKind::Read ? B : A;
+    return Reader.What != EventKind::Read ||
            std::none_of(Past.begin(), Past.end(), [&](const Event *Own) {
              return Own->Thread == Reader.Thread && Own < &Reader &&
                     IsSameStore(*Own, Writer);
@@ -134,27 +135,28 @@ private:
     return nullptr;
   }
 
-  std::unordered_map<uint16_t, Progress> Threads;
+  std::unordered_map<uint16_t, SyncState> Threads;
   std::unordered_map<uint64_t, History> Bytes;
   uint64_t CurrentPhase = 0;
 };
 
 std::string findOverlap(const Trace &Seen) {
-  struct Cell {
+  struct ByteStores {
     const Event *Stored = nullptr, *Overwrite = nullptr;
   };
-  std::unordered_map<uint32_t, Cell> Cells;
+  std::unordered_map<uint32_t, ByteStores> Stores;
   for (const Event &E : Seen.Events) {
     for (uint32_t I = 0; isAccess(E) && I < E.SizeBytes; ++I) {
       uint32_t At = E.Address + I;
-      Cell &Byte = Cells[At];
-      if (E.What == Action::Read && E.Roles & OnOwn && Byte.Overwrite &&
+      ByteStores &Byte = Stores[At];
+      if (E.What == EventKind::Read && E.Roles & OnOwn && Byte.Overwrite &&
           byteOf(*Byte.Stored, At) != byteOf(*Byte.Overwrite, At))
-        return concat(deed(*Byte.Stored), ", ", deed(*Byte.Overwrite),
-                      " over it, and then ", deed(E), ", all address ", At);
-      if (E.What == Action::Write && E.Roles & OnOther && Byte.Stored)
+        return concat(describeAccess(*Byte.Stored), ", ",
+                      describeAccess(*Byte.Overwrite), " over it, and then ",
+                      describeAccess(E), ", all address ", At);
+      if (E.What == EventKind::Write && E.Roles & OnOther && Byte.Stored)
         Byte.Overwrite = &E;
-      else if (E.What == Action::Write && E.Roles & OnOrigin)
+      else if (E.What == EventKind::Write && E.Roles & OnOrigin)
         Byte = {&E, nullptr};
     }
   }
@@ -172,7 +174,7 @@ std::string findUnwrittenRead(const std::vector<Trace> &Seen) {
   std::map<std::pair<uint16_t, uint32_t>, std::set<const Trace *>> Hits;
   for (const Trace &Launch : Seen)
     for (const Event &E : Launch.Events) {
-      if (!isOwnAccess(E) || E.What == Action::Write)
+      if (!isOwnAccess(E) || E.What == EventKind::Write)
         continue;
       for (uint32_t At = E.Address; At < E.Address + E.SizeBytes; ++At) {
         if (byteOf(E, At) != Launch.Poison)
@@ -180,7 +182,7 @@ std::string findUnwrittenRead(const std::vector<Trace> &Seen) {
         std::set<const Trace *> &Launches = Hits[{E.Thread, At}];
         Launches.insert(&Launch);
         if (Launches.size() == Seen.size())
-          return concat(deed(E), " the poison at address ", At,
+          return concat(describeAccess(E), " the poison at address ", At,
                         ", and the output changes with the poison");
       }
     }
@@ -188,14 +190,15 @@ std::string findUnwrittenRead(const std::vector<Trace> &Seen) {
 }
 
 /// One thread's way through the barriers.
-struct Route {
+struct BarrierSequence {
   /// Each with how often the thread had met the finding's branch by then.
   std::vector<std::pair<const Event *, unsigned>> Waits;
   unsigned Trips = 0;
 };
 
 /// The hardware pairs the barriers of two threads in order.
-std::string compareRoutes(const Route &A, const Route &B, bool IsComplete) {
+std::string compareSequences(const BarrierSequence &A, const BarrierSequence &B,
+                             bool IsComplete) {
   // In a strided loop before a barrier, threads rightly differ in their trips.
   // There they also end with different totals, and pass the same barriers.
   bool TripsMatter =
@@ -218,18 +221,18 @@ std::string compareRoutes(const Route &A, const Route &B, bool IsComplete) {
 }
 
 std::string findDivergence(const Trace &Seen) {
-  std::map<uint16_t, Route> Routes;
+  std::map<uint16_t, BarrierSequence> Sequences;
   for (const Event &E : Seen.Events) {
-    Route &Way = Routes[E.Thread];
-    if (E.What == Action::Branch)
+    BarrierSequence &Way = Sequences[E.Thread];
+    if (E.What == EventKind::Branch)
       ++Way.Trips;
-    if (E.What == Action::Barrier)
+    if (E.What == EventKind::Barrier)
       Way.Waits.emplace_back(&E, Way.Trips);
   }
-  for (const auto &One : Routes)
-    for (const auto &Other : Routes)
+  for (const auto &One : Sequences)
+    for (const auto &Other : Sequences)
       if (std::string Text =
-              compareRoutes(One.second, Other.second, !Seen.IsCutShort);
+              compareSequences(One.second, Other.second, !Seen.IsCutShort);
           !Text.empty())
         return Text;
   return "";
@@ -240,14 +243,14 @@ std::string findDivergence(const Trace &Seen) {
 bool reachesLines(Fault Kind, const Trace &Seen) {
   unsigned Roles = 0;
   for (const Event &E : Seen.Events)
-    if (Kind == Fault::Divergence ? E.What == Action::Barrier : isAccess(E))
+    if (Kind == Fault::Divergence ? E.What == EventKind::Barrier : isAccess(E))
       Roles |= E.Roles;
   unsigned Wanted = Kind == Fault::Race      ? OnOwn | OnOther
                     : Kind == Fault::Overlap ? OnOwn | OnOther | OnOrigin
                                              : OnOwn;
   bool KnowsObject =
       std::any_of(Seen.Events.begin(), Seen.Events.end(),
-                  [](const Event &E) { return E.What == Action::Object; });
+                  [](const Event &E) { return E.What == EventKind::Object; });
   return (Roles & Wanted) == Wanted && (Kind != Fault::Bounds || KnowsObject);
 }
 

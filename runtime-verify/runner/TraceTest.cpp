@@ -8,12 +8,12 @@ namespace {
 
 Event write(uint16_t Thread, uint32_t Address, uint64_t Value = 1,
             uint8_t Roles = OnOther) {
-  return {Action::Write, Roles, Thread, 10, Address, 4, Value};
+  return {EventKind::Write, Roles, Thread, 10, Address, 4, Value};
 }
 Event read(uint16_t Thread, uint32_t Address, uint64_t Value = 0) {
-  return {Action::Read, OnOwn, Thread, 20, Address, 4, Value};
+  return {EventKind::Read, OnOwn, Thread, 20, Address, 4, Value};
 }
-Event pass(Action What, uint16_t Thread, uint32_t Line = 15,
+Event pass(EventKind What, uint16_t Thread, uint32_t Line = 15,
            uint8_t Roles = 0) {
   return {What, Roles, Thread, Line};
 }
@@ -32,25 +32,26 @@ TEST(TraceRace, NeedsTwoThreadsOneAddressAndBothLines) {
 
 TEST(TraceRace, ABarrierOrdersOnlyWhatItLiesBetween) {
   EXPECT_EQ(faultIn(Fault::Race,
-                    {write(0, 64), pass(Action::Barrier, 40), read(40, 64)}),
+                    {write(0, 64), pass(EventKind::Barrier, 40), read(40, 64)}),
             "");
-  EXPECT_NE(faultIn(Fault::Race, {pass(Action::Barrier, 0), write(0, 64),
-                                  pass(Action::Barrier, 40), read(40, 64)}),
+  EXPECT_NE(faultIn(Fault::Race, {pass(EventKind::Barrier, 0), write(0, 64),
+                                  pass(EventKind::Barrier, 40), read(40, 64)}),
             "");
 }
 
 TEST(TraceRace, SyncwarpOrdersOnlyItsOwnWarp) {
   auto ReadBy = [](uint16_t Thread) {
-    return faultIn(Fault::Race, {write(0, 64), pass(Action::WarpSync, Thread),
-                                 read(Thread, 64)});
+    return faultIn(
+        Fault::Race,
+        {write(0, 64), pass(EventKind::WarpSync, Thread), read(Thread, 64)});
   };
   EXPECT_EQ(ReadBy(31), "");
   EXPECT_NE(ReadBy(32), "");
 }
 
 TEST(TraceRace, AnyOtherSynchronisationGetsTheBenefitOfTheDoubt) {
-  EXPECT_EQ(faultIn(Fault::Race,
-                    {write(0, 64), pass(Action::OtherSync, 40), read(40, 64)}),
+  EXPECT_EQ(faultIn(Fault::Race, {write(0, 64), pass(EventKind::OtherSync, 40),
+                                  read(40, 64)}),
             "");
 }
 
@@ -62,7 +63,7 @@ TEST(TraceRace, StoresOfOneValueAndReadingItBackAreFine) {
 }
 
 TEST(TraceRace, AnAtomicRacesWithAStoreButNotWithAnother) {
-  Event Update = {Action::Atomic, OnOwn | OnOther, 40, 20, 64, 4},
+  Event Update = {EventKind::Atomic, OnOwn | OnOther, 40, 20, 64, 4},
         Next = Update;
   Next.Thread = 0;
   EXPECT_NE(faultIn(Fault::Race, {write(0, 64), Update}), "");
@@ -70,7 +71,7 @@ TEST(TraceRace, AnAtomicRacesWithAStoreButNotWithAnother) {
 }
 
 TEST(TraceBounds, OnlyTheUnusedZonesCount) {
-  Event Object = {Action::Object, 0, 0, 0, 1088, 512, 64};
+  Event Object = {EventKind::Object, 0, 0, 0, 1088, 512, 64};
   EXPECT_THAT(faultIn(Fault::Bounds, {Object, read(0, 1084)}),
               HasSubstr("byte -4 of a variable of 512 bytes"));
   EXPECT_NE(faultIn(Fault::Bounds, {Object, read(0, 1600)}), "");
@@ -105,11 +106,13 @@ TEST(TraceUnwritten, TheValueAndTheOutputMustBothFollowThePoison) {
 }
 
 TEST(TraceDivergence, AnExitIsFineAndAnotherBarrierOrTripIsNot) {
-  Event First = pass(Action::Barrier, 0, 15, OnOwn), Second = First;
+  Event First = pass(EventKind::Barrier, 0, 15, OnOwn), Second = First;
   Second.Thread = 40;
-  Event Trip = pass(Action::Branch, 0), OtherTrip = pass(Action::Branch, 40);
-  EXPECT_EQ(faultIn(Fault::Divergence, {First, pass(Action::Barrier, 40, 17)}),
-            "thread 0 waited at line 15 while thread 40 waited at line 17");
+  Event Trip = pass(EventKind::Branch, 0),
+        OtherTrip = pass(EventKind::Branch, 40);
+  EXPECT_EQ(
+      faultIn(Fault::Divergence, {First, pass(EventKind::Barrier, 40, 17)}),
+      "thread 0 waited at line 15 while thread 40 waited at line 17");
   EXPECT_EQ(faultIn(Fault::Divergence,
                     {Trip, OtherTrip, First, Second, Trip, OtherTrip, First}),
             "");

@@ -1,5 +1,5 @@
+#include "runtime-verify/runner/GpuVerdict.h"
 #include "runtime-verify/runner/Observation.h"
-#include "runtime-verify/runner/Verdict.h"
 #include "tests/fuzz/Fuzzer.h"
 
 /// The input is what a run printed, and also a bundle's plan and its results.

@@ -15,36 +15,36 @@ constexpr StringLiteral Hover = "textDocument/hover",
 constexpr int WarningMessage = 2;
 /// How long an answer of clangd waits for smemlint's. A quick fix is worth more
 /// where the user is looking at a finding.
-constexpr std::chrono::seconds Patience(1), PatienceForFix(30);
-constexpr std::chrono::seconds LongestFarewell(2);
+constexpr std::chrono::seconds AnswerTimeout(1), FixTimeout(30);
+constexpr std::chrono::seconds ShutdownTimeout(2);
 
 /// A request that both servers answer.
 struct JointRequest {
   json::Value Id;
   /// Its id for smemlint.
-  int64_t Ticket;
+  int64_t LintId;
   bool IsHover;
   Clock::time_point Deadline;
-  std::optional<Message> Theirs;
-  std::optional<json::Value> Ours;
+  std::optional<Message> FromClangd;
+  std::optional<json::Value> FromLint;
 };
 
 /// An editor replaces a file's diagnostics whole, so each server's last are
 /// kept.
 struct FileDiagnostics {
-  json::Array Theirs, Ours;
+  json::Array FromClangd, FromLint;
 };
 
-json::Value mergeHovers(json::Value Theirs, json::Value Ours) {
-  StringRef First = stringAt(Theirs, "contents.value");
+json::Value mergeHovers(json::Value FromClangd, json::Value FromLint) {
+  StringRef First = stringAt(FromClangd, "contents.value");
   if (First.empty())
-    return Ours;
-  bool IsMarkdown = stringAt(Theirs, "contents.kind") == "markdown";
+    return FromLint;
+  bool IsMarkdown = stringAt(FromClangd, "contents.kind") == "markdown";
   std::string Text = (First.rtrim() + (IsMarkdown ? "\n\n---\n" : "\n\n") +
-                      stringAt(Ours, "contents.value"))
+                      stringAt(FromLint, "contents.value"))
                          .str();
-  (*Theirs.getAsObject()->getObject("contents"))["value"] = std::move(Text);
-  return Theirs;
+  (*FromClangd.getAsObject()->getObject("contents"))["value"] = std::move(Text);
+  return FromClangd;
 }
 
 json::Array joinArrays(ArrayRef<json::Value> First, const json::Array &Second) {
@@ -54,14 +54,14 @@ json::Array joinArrays(ArrayRef<json::Value> First, const json::Array &Second) {
 }
 
 std::string answerTo(const JointRequest &Asked) {
-  json::Value Ours = Asked.Ours.value_or(nullptr);
-  const json::Value &Theirs = Asked.Theirs->Result;
-  if (Asked.IsHover && Ours.getAsObject())
-    return response(Asked.Id, mergeHovers(Theirs, std::move(Ours)));
-  if (!arrayAt(Ours, "").empty())
-    return response(Asked.Id,
-                    joinArrays(arrayAt(Theirs, ""), *Ours.getAsArray()));
-  return Asked.Theirs->Body;
+  json::Value FromLint = Asked.FromLint.value_or(nullptr);
+  const json::Value &FromClangd = Asked.FromClangd->Result;
+  if (Asked.IsHover && FromLint.getAsObject())
+    return response(Asked.Id, mergeHovers(FromClangd, std::move(FromLint)));
+  if (!arrayAt(FromLint, "").empty())
+    return response(
+        Asked.Id, joinArrays(arrayAt(FromClangd, ""), *FromLint.getAsArray()));
+  return Asked.FromClangd->Body;
 }
 
 class Proxy {
@@ -80,15 +80,15 @@ public:
         loseLint("it ended with status " + itostr(Lint->finish()));
       // smemlint must be told what clangd agreed to before it hears the rest.
       while (auto Received =
-                 Greeting ? std::nullopt : receiveFromClient(Editor))
+                 Initialize ? std::nullopt : receiveFromClient(Editor))
         fromEditor(*Received);
       answerJointRequests();
-      if (!Editor.isOpen() && !Greeting) {
-        Clangd.flush(Clock::now() + LongestFarewell);
+      if (!Editor.isOpen() && !Initialize) {
+        Clangd.flush(Clock::now() + ShutdownTimeout);
         Clangd.closeOutput();
       }
     }
-    Editor.flush(Clock::now() + LongestFarewell);
+    Editor.flush(Clock::now() + ShutdownTimeout);
   }
 
 private:
@@ -106,8 +106,8 @@ private:
 
     StringRef Method = Received.Method;
     if (Received.isRequest()) {
-      if (Method == "initialize" && !WasGreeted)
-        Greeting = Received;
+      if (Method == "initialize" && !IsInitialized)
+        Initialize = Received;
       else if (Lint && (Method == Hover || Method == CodeAction))
         askLint(Received);
     } else if (Method == "$/cancelRequest") {
@@ -122,9 +122,9 @@ private:
   void askLint(const Message &Received) {
     bool IsHover = Received.Method == Hover;
     auto Wait =
-        !IsHover && isOnFinding(Received.Params) ? PatienceForFix : Patience;
-    Joint.push_back({Received.Id, ++Tickets, IsHover, Clock::now() + Wait});
-    toLint(request(Tickets, Received.Method, Received.Params));
+        !IsHover && isOnFinding(Received.Params) ? FixTimeout : AnswerTimeout;
+    Joint.push_back({Received.Id, ++LastLintId, IsHover, Clock::now() + Wait});
+    toLint(request(LastLintId, Received.Method, Received.Params));
   }
 
   bool isOnFinding(const json::Value &Params) {
@@ -132,7 +132,7 @@ private:
     auto Known =
         Diagnostics.find(pathOfUri(stringAt(Params, "textDocument.uri")));
     return Lines && Known != Diagnostics.end() &&
-           any_of(Known->second.Ours, [&](const json::Value &Each) {
+           any_of(Known->second.FromLint, [&](const json::Value &Each) {
              auto Shown = expectedToOptional(rangeAt(Each, "range"));
              return findField(Each, "code") && Shown &&
                     Shown->Start.Line <= Lines->End.Line &&
@@ -148,20 +148,20 @@ private:
 
   void fromClangd(const Message &Received) {
     if (Received.Method == Publish)
-      return publish(Received, &FileDiagnostics::Theirs);
+      return publish(Received, &FileDiagnostics::FromClangd);
     if (Received.isResponse()) {
       JointRequest *Asked = findJoint(Received.Id);
-      if (Asked && !Asked->Theirs) {
-        Asked->Theirs = Received;
+      if (Asked && !Asked->FromClangd) {
+        Asked->FromClangd = Received;
         return;
       }
     }
     Editor.send(Received.Body);
-    if (Greeting && Received.isResponse() && Received.Id == Greeting->Id) {
-      WasGreeted = Received.Result.getAsObject();
-      if (WasGreeted)
+    if (Initialize && Received.isResponse() && Received.Id == Initialize->Id) {
+      IsInitialized = Received.Result.getAsObject();
+      if (IsInitialized)
         startLint(Received.Result);
-      Greeting.reset();
+      Initialize.reset();
     }
   }
 
@@ -175,24 +175,24 @@ private:
     Encoding Units = Encoding::Utf16;
     for (StringRef Field : {"offsetEncoding", "capabilities.positionEncoding"})
       Units = findEncoding(stringAt(Agreed, Field)).value_or(Units);
-    const json::Value *Offered = findField(Greeting->Params, "capabilities");
+    const json::Value *Offered = findField(Initialize->Params, "capabilities");
     json::Object Capabilities;
     if (Offered && Offered->getAsObject())
       Capabilities = *Offered->getAsObject();
     Capabilities["general"] =
         json::Object{{"positionEncodings", json::Array{encodingName(Units)}}};
-    toLint(request(++Tickets, "initialize",
+    toLint(request(++LastLintId, "initialize",
                    json::Object{{"capabilities", std::move(Capabilities)}}));
   }
 
   void fromLint(const Message &Received) {
     if (Received.Method == Publish)
-      return publish(Received, &FileDiagnostics::Ours);
+      return publish(Received, &FileDiagnostics::FromLint);
     if (!Received.isResponse())
       return Editor.send(Received.Body);
     for (JointRequest &Asked : Joint)
-      if (Received.Id == Asked.Ticket)
-        Asked.Ours = Received.Result;
+      if (Received.Id == Asked.LintId)
+        Asked.FromLint = Received.Result;
   }
 
   void loseLint(const std::string &Why) {
@@ -204,10 +204,11 @@ private:
                                  "because smemlint stopped: " +
                                      validUtf8(Why)}}));
     for (auto &[Path, Known] : Diagnostics)
-      if (!std::exchange(Known.Ours, {}).empty())
+      if (!std::exchange(Known.FromLint, {}).empty())
         Editor.send(notification(
-            Publish, json::Object{{"uri", uriOfPath(Path)},
-                                  {"diagnostics", json::Array(Known.Theirs)}}));
+            Publish,
+            json::Object{{"uri", uriOfPath(Path)},
+                         {"diagnostics", json::Array(Known.FromClangd)}}));
   }
 
   void publish(const Message &Received, json::Array FileDiagnostics::*Side) {
@@ -215,14 +216,14 @@ private:
     if (Path.empty())
       return Editor.send(Received.Body);
     FileDiagnostics &Known = Diagnostics[Path];
-    bool HadOurs = !Known.Ours.empty();
+    bool HadFindings = !Known.FromLint.empty();
     Known.*Side = json::Array(arrayAt(Received.Params, "diagnostics"));
-    if (HadOurs || !Known.Ours.empty()) {
+    if (HadFindings || !Known.FromLint.empty()) {
       json::Object Merged = *Received.Params.getAsObject();
-      Merged["diagnostics"] =
-          joinArrays({Known.Theirs.data(), Known.Theirs.size()}, Known.Ours);
+      Merged["diagnostics"] = joinArrays(
+          {Known.FromClangd.data(), Known.FromClangd.size()}, Known.FromLint);
       Editor.send(notification(Publish, std::move(Merged)));
-    } else if (Side == &FileDiagnostics::Theirs) {
+    } else if (Side == &FileDiagnostics::FromClangd) {
       Editor.send(Received.Body);
     }
   }
@@ -230,19 +231,19 @@ private:
   Clock::time_point nextDeadline() const {
     Clock::time_point Earliest = Clock::time_point::max();
     for (const JointRequest &Asked : Joint)
-      if (Asked.Theirs)
+      if (Asked.FromClangd)
         Earliest = std::min(Earliest, Asked.Deadline);
     return Earliest;
   }
 
   void answerJointRequests() {
     erase_if(Joint, [&](const JointRequest &Asked) {
-      if (!Asked.Theirs ||
-          (Lint && !Asked.Ours && Clock::now() < Asked.Deadline))
+      if (!Asked.FromClangd ||
+          (Lint && !Asked.FromLint && Clock::now() < Asked.Deadline))
         return false;
-      if (!Asked.Ours)
+      if (!Asked.FromLint)
         toLint(notification("$/cancelRequest",
-                            json::Object{{"id", Asked.Ticket}}));
+                            json::Object{{"id", Asked.LintId}}));
       Editor.send(answerTo(Asked));
       return true;
     });
@@ -255,10 +256,10 @@ private:
   std::unique_ptr<ChildServer> Lint;
   FlagSupplier Flags;
   /// The editor's `initialize`, until clangd has answered it.
-  std::optional<Message> Greeting;
-  bool WasGreeted = false;
+  std::optional<Message> Initialize;
+  bool IsInitialized = false;
   std::vector<JointRequest> Joint;
-  int64_t Tickets = 0;
+  int64_t LastLintId = 0;
   /// By path, since the servers may escape a URI differently.
   std::map<std::string, FileDiagnostics> Diagnostics;
 };

@@ -6,9 +6,9 @@
 #include "tool/cli/Output.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
+#include "tool/verify/BundleFindings.h"
 #include "tool/verify/BundleFolder.h"
 #include "tool/verify/BundleResults.h"
-#include "tool/verify/Subjects.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

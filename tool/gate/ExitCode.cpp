@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace smemlint {
 
-ExitCode judge(const Report &Whole, Configuration &Config) {
+ExitCode exitCodeFor(const Report &Whole, Configuration &Config) {
   auto IsStrict = [&](StringRef File) {
     return Config.settingsFor(File).FailOnUnanalysed.value_or(false);
   };

@@ -10,7 +10,7 @@ namespace smemlint {
 
 enum class ExitCode : uint8_t { Clean = 0, Findings = 1, Trouble = 2 };
 
-ExitCode judge(const Report &Whole, Configuration &Config);
+ExitCode exitCodeFor(const Report &Whole, Configuration &Config);
 
 } // namespace smemlint
 

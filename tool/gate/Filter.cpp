@@ -6,18 +6,19 @@ using namespace llvm;
 namespace smemlint {
 
 void filterReport(Report &Whole, Configuration &Config,
-                  const std::set<std::string> &Borrowed, SourceFiles &Sources) {
+                  const std::set<std::string> &ContextFiles,
+                  SourceFiles &Sources) {
   auto IsUnwanted = [&](const SourceSpan &Where) {
-    return Borrowed.count(Where.File) || Config.isExcluded(Where.File);
+    return ContextFiles.count(Where.File) || Config.isExcluded(Where.File);
   };
   NoLintComments Comments(Sources);
   auto IsShown = [&](const Finding &Found, const Settings &Values) {
-    bool IsBorrowed =
-        Borrowed.count(Found.Where.File) &&
+    bool IsOnlyContext =
+        ContextFiles.count(Found.Where.File) &&
         all_of(Found.Notes, [&](const Note &Each) {
           return Each.Where.File.empty() || IsUnwanted(Each.Where);
         });
-    if (IsBorrowed || Config.isExcluded(Found.Where.File) ||
+    if (IsOnlyContext || Config.isExcluded(Found.Where.File) ||
         !Values.isEnabled(Found.Id))
       return false;
     bool IsHeldBack = Found.IsPossible && !Values.Possible.value_or(false);

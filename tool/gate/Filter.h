@@ -11,9 +11,10 @@
 namespace smemlint {
 
 /// Applies exclusions, check switches, severities and NOLINT comments, and
-/// drops what lies wholly in \p Borrowed files.
+/// drops what lies wholly in \p ContextFiles.
 void filterReport(Report &Whole, Configuration &Config,
-                  const std::set<std::string> &Borrowed, SourceFiles &Sources);
+                  const std::set<std::string> &ContextFiles,
+                  SourceFiles &Sources);
 
 } // namespace smemlint
 

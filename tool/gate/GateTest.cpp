@@ -23,15 +23,16 @@ protected:
     return Made;
   }
 
-  Report filtered(Report Whole, const std::set<std::string> &Borrowed = {}) {
+  Report filtered(Report Whole,
+                  const std::set<std::string> &ContextFiles = {}) {
     Configuration Config(CommandLine);
-    filterReport(Whole, Config, Borrowed, Sources);
+    filterReport(Whole, Config, ContextFiles, Sources);
     return Whole;
   }
 
   ExitCode exitCode(const Report &Whole) {
     Configuration Config(CommandLine);
-    return judge(Whole, Config);
+    return exitCodeFor(Whole, Config);
   }
 
   static std::vector<unsigned> linesOf(const Report &Whole) {
@@ -106,7 +107,7 @@ TEST_F(GateTest, PossibleFindingsAreShownOnRequestAndStayNotes) {
                           Field(&Finding::Level, Severity::Note)));
 }
 
-TEST_F(GateTest, ExcludedAndBorrowedFilesAreSilent) {
+TEST_F(GateTest, ExcludedAndContextFilesAreSilent) {
   Dir.write(".smemlint.yaml", "exclude: [vendor]");
   EXPECT_THAT(filtered(racesIn("race;", "vendor/a.cuh")).Findings, IsEmpty());
   Report Whole = racesIn("race;\nrace;");

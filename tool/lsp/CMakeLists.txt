@@ -3,9 +3,9 @@ smemlint_library(protocol
   LINK smemlint_base)
 
 smemlint_library(lsp
-  SOURCES BackgroundJob.cpp Companions.cpp Presenter.cpp Server.cpp
-          Snapshot.cpp Standby.cpp Switchboard.cpp Workspace.cpp
+  SOURCES BackgroundJob.cpp Presenter.cpp RelatedUnits.cpp Server.cpp
+          Snapshot.cpp SocketBroker.cpp StandbyParser.cpp Workspace.cpp
   LINK smemlint_protocol smemlint_pipeline)
 
-smemlint_test(lsp SOURCES ProtocolTest.cpp ServerTest.cpp StandbyTest.cpp
+smemlint_test(lsp SOURCES ProtocolTest.cpp ServerTest.cpp StandbyParserTest.cpp
   LINK smemlint_lsp_testing)

@@ -12,7 +12,7 @@ namespace {
 
 /// The protocol's TextDocumentSyncKind and MessageType.
 constexpr int IncrementalSync = 2, ErrorMessage = 1;
-constexpr std::chrono::seconds LongestFarewell(2);
+constexpr std::chrono::seconds ShutdownTimeout(2);
 
 ClientTraits traitsOf(const json::Value &Params) {
   ClientTraits Traits;
@@ -43,7 +43,7 @@ Expected<std::string> documentOf(const Message &Received) {
 }
 
 /// A request that may have to wait for the analysis.
-struct Question {
+struct PendingRequest {
   json::Value Id;
   std::string Path;
   Range Where;
@@ -64,12 +64,13 @@ public:
                  IsExiting ? std::nullopt : receiveFromClient(Editor))
         handle(*Received);
       Files.advance();
-      erase_if(Waiting, [&](const Question &Each) { return tryAnswer(Each); });
+      erase_if(Waiting,
+               [&](const PendingRequest &Each) { return tryAnswer(Each); });
       // An answer may have found its snapshot out of date.
       if (!Files.results())
         Files.advance();
     }
-    Editor.flush(Clock::now() + LongestFarewell);
+    Editor.flush(Clock::now() + ShutdownTimeout);
     return IsShutDown;
   }
 
@@ -202,7 +203,7 @@ private:
 
   void setText(const std::string &Path, const Message &Received,
                std::string Text) {
-    dropQuestionsOn(Path);
+    dropRequestsOn(Path);
     Files.setText(
         Path, stringAt(Received.Params, "textDocument.uri"),
         integerAt(Received.Params, "textDocument.version").value_or(0),
@@ -230,7 +231,7 @@ private:
   }
 
   void forget(const std::string &Path) {
-    dropQuestionsOn(Path);
+    dropRequestsOn(Path);
     Files.close(Path);
   }
 
@@ -241,12 +242,12 @@ private:
   }
 
   void publish(const std::string &Path) {
-    const Document &Subject = *Files.find(Path);
-    Presenter View(Path, Subject.Latest, Files.files(), Client);
+    const Document &Doc = *Files.find(Path);
+    Presenter View(Path, Doc.Latest, Files.files(), Client);
     Editor.send(
         notification("textDocument/publishDiagnostics",
                      json::Object{{"uri", Files.files().Uris.at(Path)},
-                                  {"version", Subject.Version},
+                                  {"version", Doc.Version},
                                   {"diagnostics", View.diagnostics()}}));
   }
 
@@ -275,18 +276,18 @@ private:
     return Path.takeError();
   }
 
-  bool tryAnswer(const Question &Asked) {
-    const Document *Subject = Files.find(Asked.Path);
+  bool tryAnswer(const PendingRequest &Asked) {
+    const Document *Doc = Files.find(Asked.Path);
     json::Value Answer = nullptr;
-    if (Subject) {
-      Stage Reached = Subject->Latest.Reached;
+    if (Doc) {
+      Stage Reached = Doc->Latest.Reached;
       if (Reached < Stage::Findings)
         return false;
-      Presenter View(Asked.Path, Subject->Latest, Files.files(), Client);
+      Presenter View(Asked.Path, Doc->Latest, Files.files(), Client);
       if (!Asked.IsHover && View.hasFindingOn(Asked.Where)) {
         if (!View.areRepairsCurrent())
           Files.refresh(Asked.Path);
-        if (Subject->Latest.Reached < Stage::Repairs)
+        if (Doc->Latest.Reached < Stage::Repairs)
           return false;
       }
       Answer = Asked.IsHover ? View.hover(Asked.Where.Start)
@@ -296,31 +297,31 @@ private:
     return true;
   }
 
-  void dropQuestions(function_ref<bool(const Question &)> IsMoot,
-                     ErrorCode Code, StringRef Why) {
-    for (const Question &Each : make_filter_range(Waiting, IsMoot))
+  void dropRequests(function_ref<bool(const PendingRequest &)> IsObsolete,
+                    ErrorCode Code, StringRef Why) {
+    for (const PendingRequest &Each : make_filter_range(Waiting, IsObsolete))
       Editor.send(errorResponse(Each.Id, Code, Why));
-    erase_if(Waiting, IsMoot);
+    erase_if(Waiting, IsObsolete);
   }
 
-  void dropQuestionsOn(const std::string &Path) {
-    dropQuestions([&](const Question &Each) { return Each.Path == Path; },
-                  ErrorCode::ContentModified, "the document has changed");
+  void dropRequestsOn(const std::string &Path) {
+    dropRequests([&](const PendingRequest &Each) { return Each.Path == Path; },
+                 ErrorCode::ContentModified, "the document has changed");
   }
 
   Error cancelRequest(const Message &Received) {
     const json::Value *Id = findField(Received.Params, "id");
     if (!Id)
       return failure("'id' is missing");
-    dropQuestions([&](const Question &Each) { return Each.Id == *Id; },
-                  ErrorCode::RequestCancelled, "the request was cancelled");
+    dropRequests([&](const PendingRequest &Each) { return Each.Id == *Id; },
+                 ErrorCode::RequestCancelled, "the request was cancelled");
     return Error::success();
   }
 
   Channel &Editor;
   Workspace Files;
   ClientTraits Client;
-  std::vector<Question> Waiting;
+  std::vector<PendingRequest> Waiting;
   bool IsInitialized = false, IsShutDown = false, IsExiting = false;
 };
 

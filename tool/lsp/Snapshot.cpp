@@ -1,22 +1,22 @@
 #include "tool/lsp/Snapshot.h"
 #include "tool/base/Digest.h"
-#include "tool/lsp/Companions.h"
+#include "tool/lsp/RelatedUnits.h"
 
 using namespace llvm;
 
 namespace smemlint::lsp {
 namespace {
 
-/// The file and those of its companions that still exist; empty if there is
+/// The file and those of its related units that still exist; empty if there is
 /// nothing to analyse.
 std::vector<std::string> pathsFor(const std::string &File,
-                                  std::vector<std::string> Companions,
+                                  std::vector<std::string> RelatedUnits,
                                   const SourceFiles::Overlay &Unsaved) {
   SourceFiles Sources(Unsaved);
-  erase_if(Companions, [&](StringRef Path) { return !Sources.text(Path); });
-  if (!Companions.empty() || holdsCuda(File, Sources))
-    Companions.push_back(File);
-  return Companions;
+  erase_if(RelatedUnits, [&](StringRef Path) { return !Sources.text(Path); });
+  if (!RelatedUnits.empty() || holdsCuda(File, Sources))
+    RelatedUnits.push_back(File);
+  return RelatedUnits;
 }
 
 /// Fills in \p Taken, and delivers it once the findings are in.
@@ -64,14 +64,14 @@ const SourceSpan *placeIn(StringRef File, const Finding &Found) {
 }
 
 void takeSnapshots(const std::string &File,
-                   std::optional<std::vector<std::string>> Companions,
+                   std::optional<std::vector<std::string>> RelatedUnits,
                    LintOptions Options, const SourceFiles::Overlay &Unsaved,
                    function_ref<void(const Snapshot &)> Deliver) {
-  Snapshot Taken = {Stage::Companions,
-                    Companions ? std::move(*Companions)
-                               : findCompanions(File, Options, Unsaved)};
+  Snapshot Taken = {Stage::RelatedUnits,
+                    RelatedUnits ? std::move(*RelatedUnits)
+                                 : findRelatedUnits(File, Options, Unsaved)};
   Deliver(Taken);
-  Options.Inputs.Paths = pathsFor(File, Taken.Companions, Unsaved);
+  Options.Inputs.Paths = pathsFor(File, Taken.RelatedUnits, Unsaved);
   if (!Options.Inputs.Paths.empty()) {
     Linter Run(std::move(Options), Unsaved);
     if (Error Failed = examine(File, Run, Taken, Deliver))

@@ -8,7 +8,7 @@
 namespace smemlint::lsp {
 
 /// In the order of arrival. The user sees each without waiting for the next.
-enum class Stage : uint8_t { None, Companions, Findings, Repairs };
+enum class Stage : uint8_t { None, RelatedUnits, Findings, Repairs };
 
 struct FileDigest {
   std::string Path, Digest;
@@ -18,7 +18,7 @@ struct Snapshot {
   Stage Reached = Stage::None;
   /// The units that are analysed for the file's sake: its includers, and those
   /// that call it or are called by it.
-  std::vector<std::string> Companions;
+  std::vector<std::string> RelatedUnits;
   /// The project's files that went into the result.
   std::vector<std::string> Reads;
   /// Only the findings that have a place in the file.
@@ -34,9 +34,9 @@ struct Snapshot {
 const SourceSpan *placeIn(llvm::StringRef File, const Finding &Found);
 
 /// Analyses \p File, and hands over a snapshot for each stage that has news.
-/// \p Companions are looked for unless they are given.
+/// \p RelatedUnits are looked for unless they are given.
 void takeSnapshots(const std::string &File,
-                   std::optional<std::vector<std::string>> Companions,
+                   std::optional<std::vector<std::string>> RelatedUnits,
                    LintOptions Options, const SourceFiles::Overlay &Unsaved,
                    llvm::function_ref<void(const Snapshot &)> Deliver);
 

@@ -10,7 +10,7 @@ Workspace::Workspace(LintOptions Given,
                      std::function<void(const std::string &Path)> OnFindings)
     : Options(std::move(Given)), OnFindings(std::move(OnFindings)),
       Parser(Options.Work.Limits) {
-  Options.Work.Shortcut = std::bind_front(&Standby::parse, &Parser);
+  Options.Work.Shortcut = std::bind_front(&StandbyParser::parse, &Parser);
 }
 
 const Document *Workspace::find(const std::string &Path) const {
@@ -27,7 +27,7 @@ void Workspace::invalidate(const std::string &Path, Document &Stale) {
 void Workspace::invalidateReadersOf(const std::string &Path) {
   // It would notice by itself, unless the old text keeps it busy for ever.
   if (Path != Parser.file())
-    Parser.dismiss();
+    Parser.stop();
   for (auto &[Reader, Each] : Documents) {
     // Until its findings are in, what a document reads is not known.
     if (Reader == Path || Each.Latest.Reached < Stage::Findings ||
@@ -41,7 +41,7 @@ void Workspace::setText(const std::string &Path, StringRef Uri, int64_t Version,
   Open.Texts[Path] = std::move(Text);
   Open.Uris[Path] = Uri;
   Documents[Path].Version = Version;
-  Documents[Path].Urgency = ++Edits;
+  Documents[Path].LastEdit = ++Edits;
   // Nothing may hold up the file that the user is typing in.
   Job.cancel();
   invalidateReadersOf(Path);
@@ -49,7 +49,7 @@ void Workspace::setText(const std::string &Path, StringRef Uri, int64_t Version,
 
 void Workspace::close(const std::string &Path) {
   invalidateReadersOf(Path);
-  Parser.dismiss();
+  Parser.stop();
   Open.Texts.erase(Path);
   Open.Uris.erase(Path);
   Documents.erase(Path);
@@ -59,7 +59,7 @@ void Workspace::refresh(const std::string &Path) {
   auto Found = Documents.find(Path);
   if (Found == Documents.end())
     return;
-  Found->second.KnowsCompanions = false;
+  Found->second.KnowsRelatedUnits = false;
   invalidate(Path, Found->second);
 }
 
@@ -81,7 +81,7 @@ void Workspace::advance() {
 }
 
 void Workspace::collect() {
-  Document &Subject = Documents[Current];
+  Document &Doc = Documents[Current];
   while (
       auto Bytes =
           expectedToOptional(Job.results()->receive()).value_or(std::nullopt)) {
@@ -89,12 +89,12 @@ void Workspace::collect() {
     if (errorToBool(ir::deserialize<Snapshot>(*Bytes).moveInto(Taken)))
       continue;
     // An analysis that is run again for its repairs has no other news.
-    Stage Before = Subject.Latest.Reached;
+    Stage Before = Doc.Latest.Reached;
     if (Taken.Reached <= Before)
       continue;
-    Subject.Latest = std::move(Taken);
-    Subject.KnowsCompanions = true;
-    if (Before < Stage::Findings && Subject.Latest.Reached >= Stage::Findings)
+    Doc.Latest = std::move(Taken);
+    Doc.KnowsRelatedUnits = true;
+    if (Before < Stage::Findings && Doc.Latest.Reached >= Stage::Findings)
       OnFindings(Current);
   }
   if (!Job.results()->isOpen())
@@ -102,12 +102,12 @@ void Workspace::collect() {
 }
 
 /// An analysis that dies is not tried again until something changes.
-void Workspace::conclude(Error Outcome) {
+void Workspace::conclude(Error Failed) {
   Snapshot &Latest = Documents[Current].Latest;
-  std::string Failure = toString(std::move(Outcome));
+  std::string Failure = toString(std::move(Failed));
   if (std::exchange(Latest.Reached, Stage::Repairs) >= Stage::Findings)
     return;
-  Latest = {Stage::Repairs, Latest.Companions, Latest.Reads};
+  Latest = {Stage::Repairs, Latest.RelatedUnits, Latest.Reads};
   Latest.Files = {
       {Current, Failure.empty() ? "the analysis gave no result" : Failure}};
   OnFindings(Current);
@@ -118,20 +118,20 @@ void Workspace::startNext() {
   auto Priority = [](const auto &Entry) {
     const Document &Each = Entry.second;
     return std::tuple(Each.Latest.Reached < Stage::Findings,
-                      Each.Latest.Reached < Stage::Repairs, Each.Urgency);
+                      Each.Latest.Reached < Stage::Repairs, Each.LastEdit);
   };
   while (!Job.results() && !Documents.empty()) {
     auto &[Path, Next] = *std::ranges::max_element(Documents, {}, Priority);
     if (Next.Latest.Reached == Stage::Repairs)
       return;
     Current = Path;
-    if (Next.Urgency == Edits)
+    if (Next.LastEdit == Edits)
       Parser.prepareFor(Path, Open.Texts.at(Path));
-    std::optional<std::vector<std::string>> Companions;
-    if (Next.KnowsCompanions)
-      Companions = Next.Latest.Companions;
+    std::optional<std::vector<std::string>> RelatedUnits;
+    if (Next.KnowsRelatedUnits)
+      RelatedUnits = Next.Latest.RelatedUnits;
     Error Failed = Job.start([&](Channel &Out) {
-      takeSnapshots(Current, Companions, Options, Open.Texts,
+      takeSnapshots(Current, RelatedUnits, Options, Open.Texts,
                     [&](const Snapshot &Taken) {
                       Out.send(ir::serialize(Taken));
                       Out.flush();

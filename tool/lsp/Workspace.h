@@ -5,7 +5,7 @@
 
 #include "tool/lsp/BackgroundJob.h"
 #include "tool/lsp/Presenter.h"
-#include "tool/lsp/Standby.h"
+#include "tool/lsp/StandbyParser.h"
 
 namespace smemlint::lsp {
 
@@ -13,9 +13,9 @@ struct Document {
   int64_t Version = 0;
   /// Its stage is None while it is out of date.
   Snapshot Latest;
-  bool KnowsCompanions = false;
-  /// Of the documents that are out of date, the highest is analysed first.
-  uint64_t Urgency = 0;
+  bool KnowsRelatedUnits = false;
+  /// Counts edits to any document. The one edited last is analysed first.
+  uint64_t LastEdit = 0;
 };
 
 /// Analyses one document at a time, and drops that work when a file changes.
@@ -34,7 +34,7 @@ public:
                std::string Text);
   void close(const std::string &Path);
   void changedOnDisk(const std::string &Path);
-  /// Analyses a document again, and looks for its companions anew.
+  /// Analyses a document again, and looks for its related units anew.
   void refresh(const std::string &Path);
 
   /// What to wait on; null while idle.
@@ -47,13 +47,13 @@ private:
   void invalidateReadersOf(const std::string &Path);
   void collect();
   void startNext();
-  void conclude(llvm::Error Outcome);
+  void conclude(llvm::Error Failed);
 
   LintOptions Options;
   std::function<void(const std::string &)> OnFindings;
   OpenFiles Open;
   std::map<std::string, Document> Documents;
-  Standby Parser;
+  StandbyParser Parser;
   BackgroundJob Job;
   /// The document that Job is for.
   std::string Current;

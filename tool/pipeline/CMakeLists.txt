@@ -3,7 +3,7 @@ smemlint_library(store
   LINK smemlint_project)
 
 smemlint_library(pipeline
-  SOURCES Engine.cpp EngineRepairs.cpp Fixer.cpp Linter.cpp
+  SOURCES Fixer.cpp Linter.cpp StageRunner.cpp StageRunnerRepairs.cpp
   LINK smemlint_store smemlint_project smemlint_gate smemlint_parse
        smemlint_analysis smemlint_repair)
 

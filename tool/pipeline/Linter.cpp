@@ -36,7 +36,7 @@ Expected<Project> Linter::load() {
 }
 
 Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole,
-                                                Engine &Work) {
+                                                StageRunner &Work) {
   auto Units = Work.parse(Whole, Sources.overlay());
   if (Units)
     for (const ParsedUnit &Unit : *Units)
@@ -46,7 +46,7 @@ Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole,
 }
 
 Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole) {
-  Engine Work(Options.Work);
+  StageRunner Work(Options.Work);
   return parse(Whole, Work);
 }
 
@@ -60,7 +60,7 @@ std::set<std::string> Linter::inputs() const {
 }
 
 Error Linter::filter(const Project &Whole, Report &Unfiltered) {
-  filterReport(Unfiltered, Config, Whole.Borrowed, Sources);
+  filterReport(Unfiltered, Config, Whole.ContextFiles, Sources);
   if (Known)
     Known->apply(Unfiltered, Sources);
   return Config.takeError();
@@ -75,7 +75,7 @@ Expected<Report> Linter::run() {
 
 Expected<Report> Linter::run(const Project &Whole,
                              function_ref<void(Report &)> BeforeRepairs) {
-  Engine Work(Options.Work);
+  StageRunner Work(Options.Work);
   auto Units = parse(Whole, Work);
   if (!Units)
     return Units.takeError();

@@ -7,7 +7,7 @@
 
 #include "tool/gate/Baseline.h"
 #include "tool/gate/ExitCode.h"
-#include "tool/pipeline/Engine.h"
+#include "tool/pipeline/StageRunner.h"
 
 namespace smemlint {
 
@@ -15,7 +15,7 @@ struct LintOptions {
   ProjectOptions Inputs;
   /// These win over every configuration file.
   Settings Overrides;
-  EngineOptions Work;
+  StageOptions Work;
   /// A baseline file, if any.
   std::string BaselineFile;
   /// A git revision, if any.
@@ -40,7 +40,9 @@ public:
   llvm::Expected<Report>
   run(const Project &Whole,
       llvm::function_ref<void(Report &)> BeforeRepairs = {});
-  ExitCode exitCode(const Report &Filtered) { return judge(Filtered, Config); }
+  ExitCode exitCode(const Report &Filtered) {
+    return exitCodeFor(Filtered, Config);
+  }
 
   const LintOptions &options() const { return Options; }
   SourceFiles &sources() { return Sources; }
@@ -49,7 +51,7 @@ public:
 
 private:
   llvm::Expected<std::vector<ParsedUnit>> parse(const Project &Whole,
-                                                Engine &Work);
+                                                StageRunner &Work);
   /// Applies the configuration, NOLINT comments and the baseline.
   llvm::Error filter(const Project &Whole, Report &Unfiltered);
 

@@ -1,6 +1,6 @@
 smemlint_library(project
   SOURCES CompileDatabase.cpp Includes.cpp ParsedUnit.cpp Project.cpp
-          Relations.cpp Sketch.cpp SourceTree.cpp UnitBuilder.cpp
+          Relations.cpp SourceTree.cpp TextSummary.cpp UnitBuilder.cpp
   LINK smemlint_config smemlint_ir smemlint_text smemlint_toolkit)
 target_compile_definitions(smemlint_project PRIVATE
   SMEMLINT_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
@@ -8,4 +8,4 @@ target_compile_definitions(smemlint_project PRIVATE
 smemlint_library(clang_command
   SOURCES ClangCommand.cpp LINK smemlint_base smemlint_frontend)
 
-smemlint_test(project SOURCES SketchTest.cpp ProjectTest.cpp LINK smemlint_project)
+smemlint_test(project SOURCES ProjectTest.cpp TextSummaryTest.cpp LINK smemlint_project)

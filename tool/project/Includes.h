@@ -5,8 +5,8 @@
 #ifndef SMEMLINT_TOOL_PROJECT_INCLUDES_H
 #define SMEMLINT_TOOL_PROJECT_INCLUDES_H
 
-#include "tool/project/Sketch.h"
 #include "tool/project/SourceTree.h"
+#include "tool/project/TextSummary.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace smemlint {
@@ -23,7 +23,7 @@ struct IncludeClosure {
 class IncludeResolver {
 public:
   /// A header in one of \p SystemFolders is not looked for in the project.
-  IncludeResolver(SourceFiles &Sources, Sketches &Texts, SourceTree &Tree,
+  IncludeResolver(SourceFiles &Sources, TextSummaries &Texts, SourceTree &Tree,
                   std::vector<std::string> SystemFolders)
       : Sources(Sources), Texts(Texts), Tree(Tree),
         SystemFolders(std::move(SystemFolders)) {}
@@ -40,7 +40,7 @@ private:
                                          llvm::StringRef Name, bool OnlyAbove);
 
   SourceFiles &Sources;
-  Sketches &Texts;
+  TextSummaries &Texts;
   SourceTree &Tree;
   std::vector<std::string> SystemFolders;
   llvm::StringMap<bool> Exists;

@@ -165,7 +165,7 @@ private:
     }
     for (StringRef File : Covered.keys())
       if (!Wanted.contains(File) && !Files.count(File.str()))
-        Result.Borrowed.insert(File.str());
+        Result.ContextFiles.insert(File.str());
   }
 
   /// A header often needs what its includer declares first, and its launches.
@@ -201,7 +201,7 @@ private:
   const ProjectOptions &Options;
   Configuration &Config;
   SourceFiles &Sources;
-  Sketches Texts;
+  TextSummaries Texts;
   std::vector<std::string> Paths;
   SourceTree Tree;
   UnitBuilder Builder;

@@ -47,7 +47,7 @@ struct Project {
   /// out of every unit, it is parsed by itself after all.
   std::vector<SourceUnit> Included;
   /// Files that are read only because a header was asked for, and needs them.
-  std::set<std::string> Borrowed;
+  std::set<std::string> ContextFiles;
   /// Folders that could not be searched, each with the reason.
   std::vector<std::pair<std::string, std::string>> Unreadable;
   /// The databases, response files, sources and headers that were consulted.

@@ -90,7 +90,7 @@ TEST_F(ProjectTest, AHeaderGoesThroughItsIncluderOrAlone) {
   Project Loaded = valueOf(load({"include"}));
   EXPECT_THAT(namesOf(Loaded.Units),
               ElementsAre("include/lonely.cuh", "src/a.cu"));
-  EXPECT_THAT(Loaded.Borrowed, ElementsAre(Includer));
+  EXPECT_THAT(Loaded.ContextFiles, ElementsAre(Includer));
 }
 
 TEST_F(ProjectTest, FindsTheNearestFolderForEachHeader) {

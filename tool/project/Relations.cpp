@@ -12,12 +12,14 @@ using llvm::sys::path::parent_path;
 namespace smemlint {
 namespace {
 
-bool readsAny(const SourceUnit &Unit, Sketches &Texts, bool Sketch::*Trait) {
+bool readsAny(const SourceUnit &Unit, TextSummaries &Texts,
+              bool TextSummary::*Trait) {
   return any_of(Unit.Reads,
                 [&](StringRef File) { return Texts.of(File).*Trait; });
 }
 
-bool definesItself(const SourceUnit &Unit, Sketches &Texts, StringRef Name) {
+bool definesItself(const SourceUnit &Unit, TextSummaries &Texts,
+                   StringRef Name) {
   return any_of(Unit.Reads, [&](StringRef File) {
     return Texts.of(File).Defines.contains(Name);
   });
@@ -41,17 +43,17 @@ bool isTouchedBy(const SourceUnit &Unit, StringRef Changed) {
 
 } // namespace
 
-Launchers::Launchers(ArrayRef<const SourceUnit *> Units, Sketches &Texts)
+Launchers::Launchers(ArrayRef<const SourceUnit *> Units, TextSummaries &Texts)
     : Texts(Texts) {
   // A launch may be in one file and its kernel in the next.
   StringSet<> FoldersWithShared;
   for (const SourceUnit *Unit : Units)
-    if (readsAny(*Unit, Texts, &Sketch::HasShared))
+    if (readsAny(*Unit, Texts, &TextSummary::HasShared))
       FoldersWithShared.insert(parent_path(Unit->Request.Path));
 
   for (const SourceUnit *Unit : Units) {
     if (!FoldersWithShared.contains(parent_path(Unit->Request.Path)) ||
-        !readsAny(*Unit, Texts, &Sketch::HasLaunch))
+        !readsAny(*Unit, Texts, &TextSummary::HasLaunch))
       continue;
     for (StringRef File : Unit->Reads)
       if (File == Unit->Request.Path || Texts.of(File).HasLaunch)
@@ -64,7 +66,7 @@ bool Launchers::areCalledBy(StringRef File,
                             function_ref<ArrayRef<std::string>()> Reads) const {
   if (Definers.empty() || Texts.of(File).isForOtherPlatform())
     return false;
-  const Sketch &Caller = Texts.of(File);
+  const TextSummary &Caller = Texts.of(File);
   for (StringRef Name : Caller.Uses) {
     auto Found = Definers.find(Name);
     if (Found == Definers.end() || Caller.Defines.contains(Name))
@@ -85,7 +87,7 @@ bool Launchers::areCalledBy(StringRef File,
 }
 
 void keepAffected(Project &Whole, const std::set<std::string> &ChangedFiles,
-                  Sketches &Texts) {
+                  TextSummaries &Texts) {
   auto IsTouched = [&](const SourceUnit &Unit) {
     return any_of(ChangedFiles, [&](StringRef Changed) {
       return isTouchedBy(Unit, Changed);

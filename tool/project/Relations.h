@@ -4,14 +4,14 @@
 #define SMEMLINT_TOOL_PROJECT_RELATIONS_H
 
 #include "tool/project/Project.h"
-#include "tool/project/Sketch.h"
+#include "tool/project/TextSummary.h"
 
 namespace smemlint {
 
 /// The functions by which C++ files may reach a kernel that uses shared memory.
 class Launchers {
 public:
-  Launchers(llvm::ArrayRef<const SourceUnit *> Units, Sketches &Texts);
+  Launchers(llvm::ArrayRef<const SourceUnit *> Units, TextSummaries &Texts);
 
   /// Whether \p File uses one that is defined beside it, one folder away, or
   /// declared in a header that both include. \p Reads lists what it includes.
@@ -20,14 +20,14 @@ public:
               llvm::function_ref<llvm::ArrayRef<std::string>()> Reads) const;
 
 private:
-  Sketches &Texts;
+  TextSummaries &Texts;
   llvm::DenseMap<llvm::StringRef, std::vector<const SourceUnit *>> Definers;
 };
 
 /// Drops the units that \p ChangedFiles cannot affect. A unit is affected if it
 /// reads a changed file, or calls or is called by an affected unit.
 void keepAffected(Project &Whole, const std::set<std::string> &ChangedFiles,
-                  Sketches &Texts);
+                  TextSummaries &Texts);
 
 } // namespace smemlint
 

@@ -37,7 +37,7 @@ bool hasBuildFile(StringRef Folder) {
 }
 
 /// Folders where unrelated projects lie side by side.
-bool isCommonGround(StringRef Folder) {
+bool holdsUnrelatedProjects(StringRef Folder) {
   SmallString<128> Home, Temporary;
   path::home_directory(Home);
   path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
@@ -105,8 +105,8 @@ StringRef SourceTree::rootOf(StringRef File) {
   for (StringRef Folder = Start; IsNew && !Folder.empty();
        Folder = path::parent_path(Folder)) {
     bool IsCheckout = holds(Folder, ".git") || holds(Folder, ".hg");
-    if (is_contained(Given, Folder) ||
-        ((IsCheckout || hasBuildFile(Folder)) && !isCommonGround(Folder)))
+    if (is_contained(Given, Folder) || ((IsCheckout || hasBuildFile(Folder)) &&
+                                        !holdsUnrelatedProjects(Folder)))
       Entry->second = Folder;
     if (IsCheckout)
       break;

@@ -23,7 +23,7 @@ std::string chooseToolkit(StringRef Choice) {
 } // namespace
 
 UnitBuilder::UnitBuilder(const ProjectOptions &Options, Configuration &Config,
-                         SourceFiles &Sources, Sketches &Texts,
+                         SourceFiles &Sources, TextSummaries &Texts,
                          SourceTree &Tree)
     : Options(Options), Config(Config), Tree(Tree),
       DefaultToolkit(chooseToolkit(Options.Toolkit)),

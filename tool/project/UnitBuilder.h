@@ -14,7 +14,7 @@ namespace smemlint {
 class UnitBuilder {
 public:
   UnitBuilder(const ProjectOptions &Options, Configuration &Config,
-              SourceFiles &Sources, Sketches &Texts, SourceTree &Tree);
+              SourceFiles &Sources, TextSummaries &Texts, SourceTree &Tree);
 
   /// The reference stays valid.
   const SourceUnit &unitFor(llvm::StringRef File);

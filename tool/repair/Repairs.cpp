@@ -33,18 +33,18 @@ UnitList programOf(ArrayRef<ParsedUnit> Units, const Finding &Found) {
 }
 
 /// The search for one finding's repair.
-class Search {
+class RepairSearch {
 public:
-  Search(const RepairContext &Context, const Finding &Found)
+  RepairSearch(const RepairContext &Context, const Finding &Found)
       : Context(Context), Found(Found), Sources(Context.Unsaved),
         Program(programOf(Context.Units, Found)) {}
 
   std::optional<Fix> run() {
-    const ParsedUnit *Home = home();
-    if (!Home)
+    const ParsedUnit *UnitAtFault = unitAtFault();
+    if (!UnitAtFault)
       return std::nullopt;
     std::vector<Fix> Candidates =
-        proposeFixes(requestFor(*Home, Context.Unsaved), Found);
+        proposeFixes(requestFor(*UnitAtFault, Context.Unsaved), Found);
     for (const Fix &Candidate : ArrayRef(Candidates).take_front(MaxCandidates))
       if (holds(Candidate))
         return Candidate;
@@ -53,7 +53,7 @@ public:
 
 private:
   /// The unit that sees the code at fault, and if possible the kernel too.
-  const ParsedUnit *home() const {
+  const ParsedUnit *unitAtFault() const {
     const ParsedUnit *Best = nullptr;
     for (const ParsedUnit *Unit : Program)
       if (reads(*Unit, Found.Where.File) &&
@@ -72,7 +72,7 @@ private:
 
   bool isNamed(const ParsedUnit &Unit) const {
     const std::string &Path = Unit.Source.Request.Path;
-    return Path == Found.Evidence.UnitPath || &Unit == home() ||
+    return Path == Found.Evidence.UnitPath || &Unit == unitAtFault() ||
            any_of(Found.Notes,
                   [&](const Note &Each) { return Each.Where.File == Path; });
   }
@@ -157,7 +157,7 @@ private:
 
 std::optional<Fix> findRepair(const RepairContext &Context,
                               const Finding &Found) {
-  return Search(Context, Found).run();
+  return RepairSearch(Context, Found).run();
 }
 
 UnitList unitsAround(ArrayRef<ParsedUnit> Units, const Finding &Found) {

@@ -17,7 +17,7 @@ struct RepairContext {
 };
 
 /// The repair is of the text as it is now, and is validated alone. This runs
-/// Clang in the calling thread; Engine::repair calls it in workers.
+/// Clang in the calling thread; StageRunner::repair calls it in workers.
 std::optional<Fix> findRepair(const RepairContext &Context,
                               const Finding &Found);
 

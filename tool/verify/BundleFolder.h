@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_TOOL_VERIFY_BUNDLEFOLDER_H
 #define SMEMLINT_TOOL_VERIFY_BUNDLEFOLDER_H
 
-#include "runtime-verify/Subject.h"
+#include "runtime-verify/ReproducerInput.h"
 #include "llvm/Support/Error.h"
 
 namespace smemlint {

@@ -1,6 +1,6 @@
 #include "tool/verify/BundleResults.h"
+#include "runtime-verify/runner/GpuVerdict.h"
 #include "runtime-verify/runner/Observation.h"
-#include "runtime-verify/runner/Verdict.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"
 #include "tool/base/Json.h"
@@ -92,18 +92,18 @@ Object BundleResults::machine() const {
 }
 
 Object BundleResults::verification(size_t Index) const {
-  const runner::Case &Subject = Whole.Cases[Index];
+  const runner::Case &TheCase = Whole.Cases[Index];
   Array Runs;
   for (const runner::Run &Each : Seen.Runs[Index]) {
-    runner::Observation Saw = runner::observe(Subject, Each);
+    runner::Observation Saw = runner::observe(TheCase, Each);
     Runs.push_back(Object{{"variant", Each.IsFixed ? "fixed" : "flagged"},
                           {"method", nameOf(Each.How)},
                           {"fill", nameOf(Each.Data)},
                           {"saw", nameOf(Saw.Seen)},
                           {"summary", validUtf8(Saw.Text)}});
   }
-  runner::Judgement Found =
-      runner::judge(Subject, Seen.Runs[Index], Seen.DeviceArch);
+  runner::ExplainedVerdict Found =
+      runner::judge(TheCase, Seen.Runs[Index], Seen.DeviceArch);
   return Object{{"verdict", nameOf(Found.Result)},
                 {"evidence", validUtf8(Found.Evidence)},
                 {"fixEvidence", validUtf8(Found.FixEvidence)},

@@ -1,5 +1,5 @@
 smemlint_library(verify
-  SOURCES BundleFolder.cpp BundleResults.cpp Subjects.cpp
+  SOURCES BundleFindings.cpp BundleFolder.cpp BundleResults.cpp
   LINK smemlint_bundle smemlint_output smemlint_pipeline smemlint_repair)
 
 smemlint_test(verify SOURCES VerifyTest.cpp

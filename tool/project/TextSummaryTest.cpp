@@ -1,4 +1,4 @@
-#include "tool/project/Sketch.h"
+#include "tool/project/TextSummary.h"
 #include "gmock/gmock.h"
 
 using namespace testing;
@@ -6,8 +6,8 @@ using namespace testing;
 namespace smemlint {
 namespace {
 
-TEST(Sketch, IgnoresCommentsAndStrings) {
-  Sketch Found = sketchOf(R"source(
+TEST(TextSummary, IgnoresCommentsAndStrings) {
+  TextSummary Found = summarizeText(R"source(
 // __global__ <<<
 /* #include "a.h" __global__ */
 const char *Text = "__global__ \" <<<", *Raw = R"x(" __global__ )" )x";
@@ -19,15 +19,16 @@ int Big = 1'000; char Quote = '"';
   EXPECT_THAT(Found.Includes, ElementsAre(FieldsAre("b/c.h", true, false)));
 }
 
-TEST(Sketch, SeesLaunchesInEverySpelling) {
-  EXPECT_TRUE(sketchOf("void f() { k<<<1, 1>>>(); }").HasLaunch);
-  EXPECT_TRUE(sketchOf("void f() { k << <1, 1 >> >(); }").HasLaunch);
-  EXPECT_TRUE(sketchOf("void f() { cudaLaunchKernelEx(&c, k); }").HasLaunch);
-  EXPECT_FALSE(sketchOf("void f() { out << 1; }").HasLaunch);
+TEST(TextSummary, SeesLaunchesInEverySpelling) {
+  EXPECT_TRUE(summarizeText("void f() { k<<<1, 1>>>(); }").HasLaunch);
+  EXPECT_TRUE(summarizeText("void f() { k << <1, 1 >> >(); }").HasLaunch);
+  EXPECT_TRUE(
+      summarizeText("void f() { cudaLaunchKernelEx(&c, k); }").HasLaunch);
+  EXPECT_FALSE(summarizeText("void f() { out << 1; }").HasLaunch);
 }
 
-TEST(Sketch, TellsDefinitionsFromDeclarationsAndUses) {
-  Sketch Found = sketchOf(R"(
+TEST(TextSummary, TellsDefinitionsFromDeclarationsAndUses) {
+  TextSummary Found = summarizeText(R"(
 namespace n { extern "C" {
 void declared(int);
 __global__ void __launch_bounds__(32) kernel() {
@@ -49,20 +50,21 @@ int main() {}
   EXPECT_TRUE(Found.HasMain);
 }
 
-TEST(Sketch, SurvivesTextThatEndsAnywhere) {
+TEST(TextSummary, SurvivesTextThatEndsAnywhere) {
   llvm::StringRef Text = "#include \"a.h\"\nR\"(x)\" '\\'' /* c */ \\\n k<<<";
   for (size_t Size = 0; Size <= Text.size(); ++Size)
-    EXPECT_FALSE(sketchOf(Text.take_front(Size).str()).HasKernel);
+    EXPECT_FALSE(summarizeText(Text.take_front(Size).str()).HasKernel);
 }
 
-TEST(Sketch, CapitalsNameAFunctionUnlessAnotherNameDoes) {
-  Sketch Found = sketchOf("void FFT(int n) {}\nAPI(1) void solve(int n) {}");
+TEST(TextSummary, CapitalsNameAFunctionUnlessAnotherNameDoes) {
+  TextSummary Found =
+      summarizeText("void FFT(int n) {}\nAPI(1) void solve(int n) {}");
   EXPECT_THAT(Found.Defines, UnorderedElementsAre("FFT", "solve"));
 }
 
-TEST(Sketch, AHipHeaderUnderATestDoesNotRuleOutCuda) {
+TEST(TextSummary, AHipHeaderUnderATestDoesNotRuleOutCuda) {
   auto IsForHip = [](const std::string &Above) {
-    return sketchOf(Above + "\n#include <hip/hip_runtime.h>\n")
+    return summarizeText(Above + "\n#include <hip/hip_runtime.h>\n")
         .isForOtherPlatform();
   };
   EXPECT_TRUE(IsForHip(""));

@@ -1,4 +1,4 @@
-#include "tool/pipeline/Engine.h"
+#include "tool/pipeline/StageRunner.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
@@ -76,7 +76,7 @@ Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<ProgramRun> Programs) {
 
 } // namespace
 
-Engine::Engine(EngineOptions Given)
+StageRunner::StageRunner(StageOptions Given)
     : Options(std::move(Given)),
       Results(Options.CacheFolder.empty() ? ""
                                           : Options.CacheFolder + "/results"),
@@ -87,7 +87,7 @@ Engine::Engine(EngineOptions Given)
     PrecompiledFolder = Scratch.emplace().path();
 }
 
-Engine::~Engine() {
+StageRunner::~StageRunner() {
   if (!Guard.isInterrupted())
     return;
   // A worker may have been stopped while it saved a precompiled header.
@@ -98,14 +98,14 @@ Engine::~Engine() {
       std::ignore = sys::fs::remove(Entry->path());
 }
 
-void Engine::progress(StringRef Stage, size_t Done, size_t Total) const {
+void StageRunner::progress(StringRef Stage, size_t Done, size_t Total) const {
   if (Options.Progress && Total > 0)
     Options.Progress(Stage, Done, Total);
 }
 
-Error Engine::parseInto(std::vector<ParsedUnit> &Parsed,
-                        ArrayRef<SourceUnit> Sources,
-                        const SourceFiles::Overlay &Unsaved) {
+Error StageRunner::parseInto(std::vector<ParsedUnit> &Parsed,
+                             ArrayRef<SourceUnit> Sources,
+                             const SourceFiles::Overlay &Unsaved) {
   ParseCache Known(Results, Unsaved);
   std::vector<WorkerTask> Tasks;
   size_t Finished = 0;
@@ -148,7 +148,7 @@ Error Engine::parseInto(std::vector<ParsedUnit> &Parsed,
 }
 
 Expected<std::vector<ParsedUnit>>
-Engine::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
+StageRunner::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
   std::vector<ParsedUnit> Parsed;
   if (Error Failed = parseInto(Parsed, Whole.Units, Unsaved))
     return Failed;
@@ -174,7 +174,7 @@ Engine::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
   return Parsed;
 }
 
-Expected<Report> Engine::analyze(ArrayRef<ParsedUnit> Units) {
+Expected<Report> StageRunner::analyze(ArrayRef<ParsedUnit> Units) {
   std::vector<ProgramRun> Programs;
   for (auto &Members : splitIntoPrograms(Units))
     Programs.push_back(describe(std::move(Members)));

@@ -1,8 +1,8 @@
 // What a glance at a file's text shows, without preprocessing or parsing it.
 // It decides only which files to parse, never what is reported in them.
 
-#ifndef SMEMLINT_TOOL_PROJECT_SKETCH_H
-#define SMEMLINT_TOOL_PROJECT_SKETCH_H
+#ifndef SMEMLINT_TOOL_PROJECT_TEXTSUMMARY_H
+#define SMEMLINT_TOOL_PROJECT_TEXTSUMMARY_H
 
 #include "tool/base/SourceFiles.h"
 #include "llvm/ADT/DenseSet.h"
@@ -17,7 +17,7 @@ struct IncludeDirective {
 };
 
 /// Points into the file's text. Comments and strings do not count.
-struct Sketch {
+struct TextSummary {
   /// From every branch of every #if.
   std::vector<IncludeDirective> Includes;
   bool HasKernel = false, HasLaunch = false, HasShared = false;
@@ -35,17 +35,17 @@ struct Sketch {
 };
 
 /// A NUL must follow \p Text.
-Sketch sketchOf(llvm::StringRef Text);
+TextSummary summarizeText(llvm::StringRef Text);
 
-/// The sketches of files, made once each.
-class Sketches {
+/// The summaries of files, made once each.
+class TextSummaries {
 public:
-  explicit Sketches(SourceFiles &Sources) : Sources(Sources) {}
-  const Sketch &of(llvm::StringRef Path);
+  explicit TextSummaries(SourceFiles &Sources) : Sources(Sources) {}
+  const TextSummary &of(llvm::StringRef Path);
 
 private:
   SourceFiles &Sources;
-  llvm::StringMap<Sketch> Known;
+  llvm::StringMap<TextSummary> Known;
 };
 
 } // namespace smemlint

@@ -1,4 +1,4 @@
-#include "runtime-verify/runner/Verdict.h"
+#include "runtime-verify/runner/GpuVerdict.h"
 #include "runtime-verify/runner/Observation.h"
 #include "runtime-verify/runner/Text.h"
 #include <algorithm>
@@ -16,33 +16,33 @@ struct ObservedRun : Observation {
 /// The runs of one variant.
 class Observations {
 public:
-  Observations(const Case &Subject, const std::vector<Run> &Runs, bool Fixed) {
+  Observations(const Case &TheCase, const std::vector<Run> &Runs, bool Fixed) {
     for (const Run &Each : Runs)
       if (Each.IsFixed == Fixed)
-        All.push_back({observe(Subject, Each), Each.How, Each.Data});
+        All.push_back({observe(TheCase, Each), Each.How, Each.Data});
   }
 
   template <typename Test>
-  const ObservedRun *find(Sight Seen, Test Also) const {
+  const ObservedRun *find(Detection Seen, Test Also) const {
     auto It = std::find_if(All.begin(), All.end(), [&](const ObservedRun &O) {
       return O.Seen == Seen && Also(O);
     });
     return It == All.end() ? nullptr : &*It;
   }
-  const ObservedRun *first(Sight Seen) const {
+  const ObservedRun *first(Detection Seen) const {
     return find(Seen, [](const ObservedRun &) { return true; });
   }
-  const ObservedRun *first(Sight Seen, Method How) const {
+  const ObservedRun *first(Detection Seen, Method How) const {
     return find(Seen, [&](const ObservedRun &O) { return O.How == How; });
   }
 
   /// What kept the runs from an answer. Tools say more than a plain run.
-  std::string obstacle() const {
-    for (Sight Seen : {Sight::Trouble, Sight::Blind})
+  std::string whyInconclusive() const {
+    for (Detection Seen : {Detection::Trouble, Detection::NotExercised})
       if (const ObservedRun *Found = find(
               Seen, [](const ObservedRun &O) { return O.How > Method::Plain; }))
         return Found->Text;
-    const ObservedRun *Found = first(Sight::Trouble);
+    const ObservedRun *Found = first(Detection::Trouble);
     return Found ? Found->Text : "no run could have shown the fault";
   }
 
@@ -50,26 +50,28 @@ private:
   std::vector<ObservedRun> All;
 };
 
-Judgement judgeFix(const Observations &Flagged, const Observations &Fixed) {
-  std::string Evidence = Flagged.first(Sight::Fault)->Text;
-  if (const ObservedRun *Still = Fixed.first(Sight::Fault))
-    return {Verdict::FixFailed, Evidence, Still->Text};
+ExplainedVerdict judgeFix(const Observations &Flagged,
+                          const Observations &Fixed) {
+  std::string Evidence = Flagged.first(Detection::Fault)->Text;
+  if (const ObservedRun *Still = Fixed.first(Detection::Fault))
+    return {GpuVerdict::FixFailed, Evidence, Still->Text};
   // Generated data may crash both variants; only a new crash is the fix's.
-  const ObservedRun *Crash = Fixed.first(Sight::Trouble, Method::Plain);
-  if (Crash && Flagged.first(Sight::Blind, Method::Plain))
-    return {Verdict::FixFailed, Evidence, Crash->Text};
+  const ObservedRun *Crash = Fixed.first(Detection::Trouble, Method::Plain);
+  if (Crash && Flagged.first(Detection::NotExercised, Method::Plain))
+    return {GpuVerdict::FixFailed, Evidence, Crash->Text};
 
   // Silence counts only from the method and the data that showed the fault.
   const ObservedRun *Shown = nullptr;
-  const ObservedRun *Gone = Fixed.find(Sight::Clean, [&](const ObservedRun &A) {
-    Shown = Flagged.find(Sight::Fault, [&](const ObservedRun &B) {
-      return B.How == Method::Build || (A.How == B.How && A.Data == B.Data);
-    });
-    return Shown != nullptr;
-  });
+  const ObservedRun *Gone =
+      Fixed.find(Detection::Clean, [&](const ObservedRun &A) {
+        Shown = Flagged.find(Detection::Fault, [&](const ObservedRun &B) {
+          return B.How == Method::Build || (A.How == B.How && A.Data == B.Data);
+        });
+        return Shown != nullptr;
+      });
   if (Gone)
-    return {Verdict::FixVerified, Shown->Text, Gone->Text};
-  return {Verdict::FixFailed, Evidence, Fixed.obstacle()};
+    return {GpuVerdict::FixVerified, Shown->Text, Gone->Text};
+  return {GpuVerdict::FixFailed, Evidence, Fixed.whyInconclusive()};
 }
 
 /// Terminals obey control characters, and file names and output may hold them.
@@ -82,30 +84,31 @@ std::string harmless(std::string Text) {
 
 } // namespace
 
-Judgement judge(const Case &Subject, const std::vector<Run> &Runs,
-                unsigned DeviceArch) {
-  if (Subject.Variants.empty())
-    return {Verdict::CouldNotBuild, Subject.Obstacle};
-  Observations Flagged(Subject, Runs, false);
-  if (const ObservedRun *Shown = Flagged.first(Sight::Fault))
-    return Subject.Variants.size() == 1
-               ? Judgement{Verdict::Confirmed, Shown->Text}
-               : judgeFix(Flagged, Observations(Subject, Runs, true));
-  if (const ObservedRun *Failed = Flagged.first(Sight::Trouble, Method::Build))
-    return {Verdict::CouldNotBuild, Failed->Text};
-  if (Subject.Kind == Fault::OverLimit && Subject.TargetArch &&
-      Subject.TargetArch != DeviceArch)
-    return {Verdict::Inconclusive,
-            concat("the finding is about sm_", Subject.TargetArch,
+ExplainedVerdict judge(const Case &TheCase, const std::vector<Run> &Runs,
+                       unsigned DeviceArch) {
+  if (TheCase.Variants.empty())
+    return {GpuVerdict::CouldNotBuild, TheCase.WhyNoReproducer};
+  Observations Flagged(TheCase, Runs, false);
+  if (const ObservedRun *Shown = Flagged.first(Detection::Fault))
+    return TheCase.Variants.size() == 1
+               ? ExplainedVerdict{GpuVerdict::Confirmed, Shown->Text}
+               : judgeFix(Flagged, Observations(TheCase, Runs, true));
+  if (const ObservedRun *Failed =
+          Flagged.first(Detection::Trouble, Method::Build))
+    return {GpuVerdict::CouldNotBuild, Failed->Text};
+  if (TheCase.Kind == Fault::OverLimit && TheCase.TargetArch &&
+      TheCase.TargetArch != DeviceArch)
+    return {GpuVerdict::Inconclusive,
+            concat("the finding is about sm_", TheCase.TargetArch,
                    ", and this card is sm_", DeviceArch)};
   // compute-sanitizer misses some faults of each kind, and is also silent about
   // lines that never ran, so its silence alone acquits nothing.
   if (const ObservedRun *Clean =
-          Flagged.find(Sight::Clean, [](const ObservedRun &O) {
+          Flagged.find(Detection::Clean, [](const ObservedRun &O) {
             return O.How != Method::Sanitizer;
           }))
-    return {Verdict::NotReproduced, Clean->Text};
-  return {Verdict::Inconclusive, Flagged.obstacle()};
+    return {GpuVerdict::NotReproduced, Clean->Text};
+  return {GpuVerdict::Inconclusive, Flagged.whyInconclusive()};
 }
 
 std::string mismatch(const Plan &Whole, const Results &Seen) {
@@ -124,14 +127,14 @@ std::string printTable(const Plan &Whole, const Results &Seen) {
   const std::string Indent(NumberWidth + 2, ' ');
   std::ostringstream Out;
   Out << std::left;
-  std::map<Verdict, unsigned> Totals;
+  std::map<GpuVerdict, unsigned> Totals;
   for (size_t I = 0; I < Whole.Cases.size(); ++I) {
-    const Case &Subject = Whole.Cases[I];
-    Judgement Found = judge(Subject, Seen.Runs[I], Seen.DeviceArch);
+    const Case &TheCase = Whole.Cases[I];
+    ExplainedVerdict Found = judge(TheCase, Seen.Runs[I], Seen.DeviceArch);
     ++Totals[Found.Result];
     Out << std::setw(NumberWidth) << I + 1 << std::setw(VerdictWidth)
         << nameOf(Found.Result)
-        << harmless(concat(Subject.Place, " [", Subject.Check, ']')) << '\n'
+        << harmless(concat(TheCase.Place, " [", TheCase.Check, ']')) << '\n'
         << Indent << "flagged  " << harmless(Found.Evidence) << '\n';
     if (!Found.FixEvidence.empty())
       Out << Indent << "fixed    " << harmless(Found.FixEvidence) << '\n';
@@ -149,10 +152,10 @@ std::string printTable(const Plan &Whole, const Results &Seen) {
 int exitCodeOf(const Plan &Whole, const Results &Seen) {
   int Code = 0;
   for (size_t I = 0; I < Whole.Cases.size(); ++I) {
-    Verdict Result =
+    GpuVerdict Result =
         judge(Whole.Cases[I], Seen.Runs[I], Seen.DeviceArch).Result;
-    if (Result != Verdict::NotReproduced)
-      Code = std::max(Code, Result == Verdict::CouldNotBuild ? 2 : 1);
+    if (Result != GpuVerdict::NotReproduced)
+      Code = std::max(Code, Result == GpuVerdict::CouldNotBuild ? 2 : 1);
   }
   return Code;
 }

@@ -1,7 +1,7 @@
 // Compiles one variant of a case, once for each method that is asked for.
 
-#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_BUILDER_H
-#define SMEMLINT_RUNTIME_VERIFY_RUNNER_BUILDER_H
+#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_VARIANTBUILDER_H
+#define SMEMLINT_RUNTIME_VERIFY_RUNNER_VARIANTBUILDER_H
 
 #include "runtime-verify/runner/Ptx.h"
 #include "runtime-verify/runner/Replay.h"
@@ -10,7 +10,7 @@
 namespace smemlint::runner {
 
 /// What all cases share. Paths are absolute.
-struct Workshop {
+struct RunContext {
   std::string Bundle, Scratch;
   std::string Nvcc, Sanitizer, Runner;
   /// The card's: 90 for sm_90.
@@ -20,34 +20,34 @@ struct Workshop {
   PtxModule Probes;
 };
 
-/// Sets Shop.Probes.
-Ending buildProbes(Workshop &Shop);
+/// Sets Context.Probes.
+CommandResult buildProbes(RunContext &Context);
 
 struct Build {
-  Ending End;
+  CommandResult End;
   Binary Code;
 };
 
-class Builder {
+class VariantBuilder {
 public:
   /// The names of its files in the scratch folder start with \p Prefix.
-  Builder(const Workshop &Shop, const Case &Subject, const Variant &Program,
-          std::string Prefix)
-      : Shop(Shop), Subject(Subject), Program(Program),
+  VariantBuilder(const RunContext &Context, const Case &TheCase,
+                 const Variant &Program, std::string Prefix)
+      : Context(Context), TheCase(TheCase), Program(Program),
         Prefix(std::move(Prefix)) {}
 
   const Build &build(Method How);
 
 private:
   struct Translation {
-    Ending End;
+    CommandResult End;
     PtxModule Module;
   };
   const Translation &translate(bool IsDebug);
   Build assemble(Method How);
 
-  const Workshop &Shop;
-  const Case &Subject;
+  const RunContext &Context;
+  const Case &TheCase;
   const Variant &Program;
   std::string Prefix;
   std::map<bool, Translation> Translations;

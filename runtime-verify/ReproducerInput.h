@@ -1,7 +1,7 @@
 // A finding, with all that its reproducer is made from.
 
-#ifndef SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
-#define SMEMLINT_RUNTIME_VERIFY_SUBJECT_H
+#ifndef SMEMLINT_RUNTIME_VERIFY_REPRODUCERINPUT_H
+#define SMEMLINT_RUNTIME_VERIFY_REPRODUCERINPUT_H
 
 #include "engine/finding/Finding.h"
 #include <map>
@@ -11,7 +11,7 @@ namespace smemlint::verify {
 /// The text of files, by path.
 using FileTexts = std::map<std::string, std::string>;
 
-struct Subject {
+struct ReproducerInput {
   Finding Found;
   /// How to show its place.
   std::string Place;

@@ -1,7 +1,7 @@
 // Gathers from a project what the reproducer of each finding needs.
 
-#ifndef SMEMLINT_TOOL_VERIFY_SUBJECTS_H
-#define SMEMLINT_TOOL_VERIFY_SUBJECTS_H
+#ifndef SMEMLINT_TOOL_VERIFY_BUNDLEFINDINGS_H
+#define SMEMLINT_TOOL_VERIFY_BUNDLEFINDINGS_H
 
 #include "runtime-verify/Bundle.h"
 #include "tool/pipeline/Linter.h"

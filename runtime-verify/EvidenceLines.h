@@ -1,9 +1,9 @@
 // The lines at which evidence for a finding counts.
 
-#ifndef SMEMLINT_RUNTIME_VERIFY_PLACES_H
-#define SMEMLINT_RUNTIME_VERIFY_PLACES_H
+#ifndef SMEMLINT_RUNTIME_VERIFY_EVIDENCELINES_H
+#define SMEMLINT_RUNTIME_VERIFY_EVIDENCELINES_H
 
-#include "runtime-verify/Subject.h"
+#include "runtime-verify/ReproducerInput.h"
 #include "runtime-verify/runner/Plan.h"
 
 namespace smemlint::verify {

@@ -1,4 +1,4 @@
-#include "runtime-verify/runner/Builder.h"
+#include "runtime-verify/runner/VariantBuilder.h"
 #include "runtime-verify/runner/Instrument.h"
 #include "runtime-verify/runner/Subprocess.h"
 #include "runtime-verify/runner/Text.h"
@@ -19,12 +19,13 @@ unsigned registerLimit(Shape Block) {
   return std::min<uint64_t>(512 / WarpsPerQuarter / 8 * 8, 255);
 }
 
-Ending compileToPtx(const Workshop &Shop, std::vector<std::string> Arguments,
-                    const std::string &Folder, const std::string &Name,
-                    PtxModule &Module) {
-  std::string Path = concat(Shop.Scratch, '/', Name, ".ptx");
-  Arguments.insert(Arguments.begin(), {Shop.Nvcc, "-ptx", "-w", "-o", Path});
-  Ending End = execute(std::move(Arguments), Folder, CompileSeconds);
+CommandResult compileToPtx(const RunContext &Context,
+                           std::vector<std::string> Arguments,
+                           const std::string &Folder, const std::string &Name,
+                           PtxModule &Module) {
+  std::string Path = concat(Context.Scratch, '/', Name, ".ptx");
+  Arguments.insert(Arguments.begin(), {Context.Nvcc, "-ptx", "-w", "-o", Path});
+  CommandResult End = execute(std::move(Arguments), Folder, CompileSeconds);
   if (End.succeeded())
     Module = readPtx(loadText(Path).value_or(""));
   return End;
@@ -32,33 +33,34 @@ Ending compileToPtx(const Workshop &Shop, std::vector<std::string> Arguments,
 
 } // namespace
 
-Ending buildProbes(Workshop &Shop) {
+CommandResult buildProbes(RunContext &Context) {
   return compileToPtx(
-      Shop,
-      {concat("-arch=sm_", std::min(Shop.Arch, OldestCommonArch)), "-std=c++17",
-       "-rdc=true", "-I.", "runtime-verify/runner/Probe.cu"},
-      Shop.Bundle, "probes", Shop.Probes);
+      Context,
+      {concat("-arch=sm_", std::min(Context.Arch, OldestCommonArch)),
+       "-std=c++17", "-rdc=true", "-I.", "runtime-verify/runner/Probe.cu"},
+      Context.Bundle, "probes", Context.Probes);
 }
 
-const Builder::Translation &Builder::translate(bool IsDebug) {
+const VariantBuilder::Translation &VariantBuilder::translate(bool IsDebug) {
   auto [It, IsNew] = Translations.try_emplace(IsDebug);
   if (!IsNew)
     return It->second;
   // PTX for an older card runs on a newer one, and keeps the analysed branches.
   unsigned Arch =
-      std::min(std::max(Subject.SourceArch, OldestCommonArch), Shop.Arch);
-  std::vector<std::string> Arguments = Subject.Flags;
+      std::min(std::max(TheCase.SourceArch, OldestCommonArch), Context.Arch);
+  std::vector<std::string> Arguments = TheCase.Flags;
   Arguments.insert(Arguments.end(),
                    {concat("-arch=sm_", Arch), IsDebug ? "-G" : "-lineinfo",
                     "--expt-relaxed-constexpr", "--extended-lambda",
                     std::string(ReproducerFile)});
-  It->second.End = compileToPtx(
-      Shop, std::move(Arguments), concat(Shop.Bundle, '/', Program.Folder),
-      Prefix + (IsDebug ? "-debug" : ""), It->second.Module);
+  It->second.End =
+      compileToPtx(Context, std::move(Arguments),
+                   concat(Context.Bundle, '/', Program.Folder),
+                   Prefix + (IsDebug ? "-debug" : ""), It->second.Module);
   return It->second;
 }
 
-Build Builder::assemble(Method How) {
+Build VariantBuilder::assemble(Method How) {
   auto [End, Module] = translate(How == Method::DebugTrace);
   if (!End.succeeded())
     return {End};
@@ -67,11 +69,16 @@ Build Builder::assemble(Method How) {
   if (Code.Kernel.empty())
     return {{1, false,
              concat("error: no single kernel in the compiled file matches '",
-                    Subject.Kernel, "'")}};
+                    TheCase.Kernel, "'")}};
 
-  std::vector<std::string> Command = {
-      Shop.Nvcc, "-cubin",   "-lineinfo",  "-w", concat("-arch=sm_", Shop.Arch),
-      "-o",      Code.Cubin, Name + ".ptx"};
+  std::vector<std::string> Command = {Context.Nvcc,
+                                      "-cubin",
+                                      "-lineinfo",
+                                      "-w",
+                                      concat("-arch=sm_", Context.Arch),
+                                      "-o",
+                                      Code.Cubin,
+                                      Name + ".ptx"};
   std::string Entries = Code.Kernel;
   if (How != Method::Plain) {
     pinBlock(Module, Program);
@@ -79,17 +86,17 @@ Build Builder::assemble(Method How) {
   }
   if (How == Method::Trace || How == Method::DebugTrace) {
     Code.ExtraBytes =
-        instrument(Module, Shop.Probes, Subject, Program, Code.Kernel);
+        instrument(Module, Context.Probes, TheCase, Program, Code.Kernel);
     Entries += ",smemlintDigest";
   }
   Command.push_back("--entries=" + Entries);
-  std::string Path = concat(Shop.Scratch, '/', Name, ".ptx");
+  std::string Path = concat(Context.Scratch, '/', Name, ".ptx");
   if (!saveText(Path, print(Module)))
     return {{1, false, concat("error: cannot write '", Path, "'")}};
-  return {execute(std::move(Command), Shop.Scratch, CompileSeconds), Code};
+  return {execute(std::move(Command), Context.Scratch, CompileSeconds), Code};
 }
 
-const Build &Builder::build(Method How) {
+const Build &VariantBuilder::build(Method How) {
   auto [It, IsNew] = Builds.try_emplace(How);
   if (IsNew)
     It->second = assemble(How);

@@ -1,4 +1,4 @@
-#include "tool/verify/Subjects.h"
+#include "tool/verify/BundleFindings.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
@@ -39,41 +39,41 @@ std::string symbolOf(const Witness &Evidence, const ParsedUnit &Parsed) {
 }
 
 /// Analyses the patched program, for the size and opt-in that its launch has.
-Error addFix(verify::Subject &One, Engine &Work, ArrayRef<ParsedUnit> Units,
-             SourceFiles &Sources) {
+Error addFix(verify::ReproducerInput &Input, StageRunner &Work,
+             ArrayRef<ParsedUnit> Units, SourceFiles &Sources) {
   Patch Change(Sources);
-  if (!Change.add(*One.Found.Repair))
-    return failure("the fix for " + One.Place + " no longer applies");
-  One.FixedSources = Change.texts();
+  if (!Change.add(*Input.Found.Repair))
+    return failure("the fix for " + Input.Place + " no longer applies");
+  Input.FixedSources = Change.texts();
 
   Project Around;
-  for (const ParsedUnit *Unit : unitsAround(Units, One.Found))
+  for (const ParsedUnit *Unit : unitsAround(Units, Input.Found))
     Around.Units.push_back(Unit->Source);
-  auto Patched = Work.parse(Around, One.FixedSources);
+  auto Patched = Work.parse(Around, Input.FixedSources);
   if (!Patched)
     return Patched.takeError();
   Expected<Report> After = Work.analyze(*Patched);
   if (!After)
     return After.takeError();
 
-  const Witness &Flagged = One.Found.Evidence;
+  const Witness &Flagged = Input.Found.Evidence;
   for (const LaunchSummary &Summary : After->Launches) {
     const Witness &Launch = Summary.Launch;
     SourceSpan Origin = Change.originOf(Launch.Launch);
     if (Launch.Kernel == Flagged.Kernel && Launch.Arch == Flagged.Arch &&
         Origin.File == Flagged.Launch.File &&
         Origin.Line == Flagged.Launch.Line)
-      One.FixedLaunches.push_back(Launch);
+      Input.FixedLaunches.push_back(Launch);
   }
   // A launch that neither gives nor uses shared memory is not listed.
-  if (One.FixedLaunches.empty() &&
+  if (Input.FixedLaunches.empty() &&
       any_of(After->Kernels, [&](const KernelCoverage &Kernel) {
         SourceSpan Origin = Change.originOf(Kernel.Where);
         return !Kernel.UsesShared &&
                Origin.File == Flagged.KernelDefinition.File &&
                Origin.Line == Flagged.KernelDefinition.Line;
       }))
-    One.FixedLaunches.emplace_back(Flagged).DynamicBytes = 0;
+    Input.FixedLaunches.emplace_back(Flagged).DynamicBytes = 0;
   return Error::success();
 }
 
@@ -82,7 +82,7 @@ Error addFix(verify::Subject &One, Engine &Work, ArrayRef<ParsedUnit> Units,
 Expected<verify::Bundle> bundleFindings(Linter &Run, Report &Found) {
   erase_if(Found.Findings,
            [](const Finding &Each) { return !verify::faultOf(Each.Id); });
-  Engine Work(Run.options().Work);
+  StageRunner Work(Run.options().Work);
   Expected<Project> Whole = Run.load();
   if (!Whole)
     return Whole.takeError();
@@ -92,19 +92,19 @@ Expected<verify::Bundle> bundleFindings(Linter &Run, Report &Found) {
   std::string Here = workingDirectory();
   verify::Bundle Made;
   for (const Finding &Each : Found.Findings) {
-    verify::Subject One = {Each, describePlace(Each.Where, Here)};
+    verify::ReproducerInput Input = {Each, describePlace(Each.Where, Here)};
     for (const ParsedUnit &Unit : *Units)
       if (Unit.Failure.empty() &&
           Unit.Source.Request.Path == Each.Evidence.UnitPath) {
-        One.Symbol = symbolOf(Each.Evidence, Unit);
-        One.Flags = Unit.Source.Request.Flags;
-        One.Archs = Unit.Source.Request.Archs;
-        One.Sources = sourcesOf(Unit, Run.sources());
+        Input.Symbol = symbolOf(Each.Evidence, Unit);
+        Input.Flags = Unit.Source.Request.Flags;
+        Input.Archs = Unit.Source.Request.Archs;
+        Input.Sources = sourcesOf(Unit, Run.sources());
       }
     if (Each.Repair)
-      if (Error Failed = addFix(One, Work, *Units, Run.sources()))
+      if (Error Failed = addFix(Input, Work, *Units, Run.sources()))
         return Failed;
-    Made.add(One);
+    Made.add(Input);
   }
   return Made;
 }

@@ -1,6 +1,6 @@
-#include "tool/lsp/Companions.h"
-#include "tool/project/Sketch.h"
+#include "tool/lsp/RelatedUnits.h"
 #include "tool/project/SourceTree.h"
+#include "tool/project/TextSummary.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -9,7 +9,7 @@ using llvm::sys::path::parent_path;
 namespace smemlint::lsp {
 namespace {
 
-constexpr size_t MostCompanions = 8;
+constexpr size_t MostRelatedUnits = 8;
 /// Each source near the file is read to find them, so a large project is not
 /// searched whole.
 constexpr size_t MostSearchedSources = 400, MostSearchedEntries = 20000;
@@ -47,20 +47,20 @@ bool holdsCuda(StringRef File, SourceFiles &Sources) {
     return true;
   if (sourceKind(File) == SourceKind::Other)
     return false;
-  Sketch Text = sketchOf(Sources.text(File).value_or(""));
+  TextSummary Text = summarizeText(Sources.text(File).value_or(""));
   return (Text.hasCuda() || Text.HasShared) && !Text.isForOtherPlatform();
 }
 
-std::vector<std::string> findCompanions(const std::string &File,
-                                        const LintOptions &Options,
-                                        const SourceFiles::Overlay &Unsaved) {
+std::vector<std::string> findRelatedUnits(const std::string &File,
+                                          const LintOptions &Options,
+                                          const SourceFiles::Overlay &Unsaved) {
   if (sourceKind(File) == SourceKind::Other)
     return {};
   if (std::string Folder = surroundings(File); !Folder.empty()) {
     LintOptions Affected = Options;
     Affected.Inputs.ChangedFiles = std::set{File};
     std::vector<std::string> Units = unitsOf(Affected, Folder, Unsaved);
-    if (!Units.empty() && Units.size() <= MostCompanions)
+    if (!Units.empty() && Units.size() <= MostRelatedUnits)
       return Units;
   }
   SourceFiles Sources(Unsaved);

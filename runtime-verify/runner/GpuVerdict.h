@@ -1,14 +1,14 @@
 // From the runs of a finding to its verdict. The runner and the tool share
 // this.
 
-#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_VERDICT_H
-#define SMEMLINT_RUNTIME_VERIFY_RUNNER_VERDICT_H
+#ifndef SMEMLINT_RUNTIME_VERIFY_RUNNER_GPUVERDICT_H
+#define SMEMLINT_RUNTIME_VERIFY_RUNNER_GPUVERDICT_H
 
 #include "runtime-verify/runner/Plan.h"
 
 namespace smemlint::runner {
 
-enum class Verdict : uint8_t {
+enum class GpuVerdict : uint8_t {
   FixVerified,
   Confirmed,
   FixFailed,
@@ -17,7 +17,7 @@ enum class Verdict : uint8_t {
   CouldNotBuild
 };
 
-template <> struct Names<Verdict> {
+template <> struct Names<GpuVerdict> {
   static constexpr std::array All = {"confirmed and fix verified",
                                      "confirmed (no fix)",
                                      "fix failed",
@@ -26,14 +26,14 @@ template <> struct Names<Verdict> {
                                      "could not build"};
 };
 
-struct Judgement {
-  Verdict Result;
+struct ExplainedVerdict {
+  GpuVerdict Result;
   /// What the flagged variant showed, and the fixed one if it ran.
   std::string Evidence, FixEvidence;
 };
 
-Judgement judge(const Case &Subject, const std::vector<Run> &Runs,
-                unsigned DeviceArch);
+ExplainedVerdict judge(const Case &TheCase, const std::vector<Run> &Runs,
+                       unsigned DeviceArch);
 
 /// Why \p Seen cannot be the results of \p Whole; empty if it can. The
 /// functions below need results that belong to their plan.

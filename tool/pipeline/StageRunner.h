@@ -1,7 +1,7 @@
 // Parses and analyses a project in worker processes, through the cache.
 
-#ifndef SMEMLINT_TOOL_PIPELINE_ENGINE_H
-#define SMEMLINT_TOOL_PIPELINE_ENGINE_H
+#ifndef SMEMLINT_TOOL_PIPELINE_STAGERUNNER_H
+#define SMEMLINT_TOOL_PIPELINE_STAGERUNNER_H
 
 #include "tool/base/Files.h"
 #include "tool/base/InterruptGuard.h"
@@ -12,7 +12,7 @@
 
 namespace smemlint {
 
-struct EngineOptions {
+struct StageOptions {
   unsigned Jobs = 1;
   /// For one file; a program of several gets more.
   WorkerLimits Limits;
@@ -26,12 +26,12 @@ struct EngineOptions {
   std::function<std::optional<std::string>(const SourceUnit &)> Shortcut;
 };
 
-/// Ctrl-C makes the current call fail, and takes effect when the engine ends.
-/// One engine may serve several passes, which then share precompiled headers.
-class Engine {
+/// Ctrl-C makes the current call fail, and takes effect when the runner ends.
+/// One runner may serve several passes, which then share precompiled headers.
+class StageRunner {
 public:
-  explicit Engine(EngineOptions Options);
-  ~Engine();
+  explicit StageRunner(StageOptions Options);
+  ~StageRunner();
 
   /// Sorted by path. A file that cannot be parsed has a Failure.
   llvm::Expected<std::vector<ParsedUnit>>
@@ -53,7 +53,7 @@ private:
 
   /// First, so that it ends after the temporary folder is gone.
   InterruptGuard Guard;
-  EngineOptions Options;
+  StageOptions Options;
   Cache Results;
   std::optional<TemporaryFolder> Scratch;
   std::string PrecompiledFolder;

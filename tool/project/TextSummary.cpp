@@ -1,4 +1,4 @@
-#include "tool/project/Sketch.h"
+#include "tool/project/TextSummary.h"
 #include "engine/clang/lower/KnownNames.h"
 #include "engine/clang/text/Lexing.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +12,8 @@ namespace {
 /// Guesses from a file's tokens which functions it declares, defines and uses.
 class FunctionFinder {
 public:
-  FunctionFinder(StringRef Text, Sketch &Result) : Text(Text), Result(Result) {}
+  FunctionFinder(StringRef Text, TextSummary &Result)
+      : Text(Text), Result(Result) {}
 
   void take(const RawToken &Token) {
     StringRef Word = Token.Spelling;
@@ -110,7 +111,7 @@ private:
   }
 
   StringRef Text;
-  Sketch &Result;
+  TextSummary &Result;
   /// The token before this one, and the keyword of the current directive.
   StringRef Previous, Keyword;
   Declaration Current;
@@ -142,7 +143,7 @@ std::vector<IncludeDirective> includesOf(StringRef Text) {
 
 } // namespace
 
-bool Sketch::isForOtherPlatform() const {
+bool TextSummary::isForOtherPlatform() const {
   bool NeedsOther = false;
   for (const auto &[Name, IsAngled, IsOptional] : Includes) {
     if (!IsAngled)
@@ -155,17 +156,17 @@ bool Sketch::isForOtherPlatform() const {
   return NeedsOther;
 }
 
-Sketch sketchOf(StringRef Text) {
-  Sketch Result = {includesOf(Text)};
+TextSummary summarizeText(StringRef Text) {
+  TextSummary Result = {includesOf(Text)};
   FunctionFinder Finder(Text, Result);
   forEachToken(Text, [&](const RawToken &Token) { Finder.take(Token); });
   return Result;
 }
 
-const Sketch &Sketches::of(StringRef Path) {
+const TextSummary &TextSummaries::of(StringRef Path) {
   auto [Entry, IsNew] = Known.try_emplace(Path);
   if (IsNew)
-    Entry->second = sketchOf(Sources.text(Path).value_or(""));
+    Entry->second = summarizeText(Sources.text(Path).value_or(""));
   return Entry->second;
 }
 

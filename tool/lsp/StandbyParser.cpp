@@ -1,4 +1,4 @@
-#include "tool/lsp/Standby.h"
+#include "tool/lsp/StandbyParser.h"
 #include "engine/clang/parse/PaddedText.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/FileStamps.h"
@@ -12,28 +12,29 @@ using namespace llvm;
 namespace smemlint::lsp {
 namespace {
 
-/// Empty if the other side hangs up first.
-std::string awaitMessage(Channel &Line) {
+/// Empty if the other side closes it first.
+std::string awaitMessage(Channel &Connection) {
   for (;;) {
-    if (auto Bytes = expectedToOptional(Line.receive()).value_or(std::nullopt))
+    if (auto Bytes =
+            expectedToOptional(Connection.receive()).value_or(std::nullopt))
       return std::move(*Bytes);
-    if (!Line.isOpen())
+    if (!Connection.isOpen())
       return "";
-    Channel::transfer(&Line);
+    Channel::transfer(&Connection);
   }
 }
 
 /// The standby's process, and the copies of it that finish a parse.
 class PausedParser {
 public:
-  PausedParser(const Switchboard &Lines, StringRef File, WorkerLimits Limits)
-      : Lines(Lines), File(File), Limits(Limits) {}
+  PausedParser(const SocketBroker &Broker, StringRef File, WorkerLimits Limits)
+      : Broker(Broker), File(File), Limits(Limits) {}
 
   void run() {
     makeRoomOnStack();
     // The system then reaps the copies.
     std::signal(SIGCHLD, SIG_IGN);
-    takeCall();
+    acceptRequest();
     const SourceUnit First = Asked;
     Guard.emplace(Limits, -1);
     Pause Stop = {File, [&](auto Read, auto Replace) {
@@ -46,25 +47,25 @@ public:
       // No pause came. To stay and refuse keeps the server from trying again.
       Guard.reset();
       for (;;)
-        takeCall();
+        acceptRequest();
     }
     if (Result) {
-      Caller->send(ir::serialize(pack(std::move(*Result))));
-      Caller->flush();
+      Client->send(ir::serialize(pack(std::move(*Result))));
+      Client->flush();
     }
   }
 
 private:
-  /// Hangs up on the present caller, and waits for one who has a request.
-  void takeCall() {
+  /// Closes the present connection, and waits for one that brings a request.
+  void acceptRequest() {
     do {
-      Caller.reset();
-      Peer = Lines.answer();
+      Client.reset();
+      Peer = Broker.accept();
       if (Peer < 0)
         _exit(0);
-      Caller.emplace(Peer, dup(Peer));
+      Client.emplace(Peer, dup(Peer));
     } while (errorToBool(
-        ir::deserialize<SourceUnit>(awaitMessage(*Caller)).moveInto(Asked)));
+        ir::deserialize<SourceUnit>(awaitMessage(*Client)).moveInto(Asked)));
   }
 
   std::string allButTheFile(SourceUnit Source) const {
@@ -79,7 +80,7 @@ private:
       if (!First.Request.Overlay.count(Path))
         Stamps.note(Path);
     const std::string Setting = allButTheFile(First);
-    for (;; takeCall()) {
+    for (;; acceptRequest()) {
       if (Asked.Request.Path != First.Request.Path)
         continue;
       if (allButTheFile(Asked) != Setting || !Stamps.areCurrent() ||
@@ -92,50 +93,53 @@ private:
     }
   }
 
-  const Switchboard &Lines;
+  const SocketBroker &Broker;
   const std::string File;
   const WorkerLimits Limits;
   FileStamps Stamps;
   std::optional<Watchdog> Guard;
-  /// The present call.
+  /// The present connection.
   int Peer = -1;
-  std::optional<Channel> Caller;
+  std::optional<Channel> Client;
   SourceUnit Asked;
   bool IsCopy = false;
 };
 
 } // namespace
 
-void Standby::prepareFor(const std::string &Path, const std::string &Text) {
+void StandbyParser::prepareFor(const std::string &Path,
+                               const std::string &Text) {
   StringRef NewHead = headOf(Text);
-  if (Path == File && NewHead == Head && Lines->hasListener())
+  if (Path == File && NewHead == Head && Broker->hasServer())
     return;
-  dismiss();
+  stop();
   if (NewHead.empty())
     return;
   File = Path;
   Head = NewHead;
-  Switchboard &Fresh = Lines.emplace();
+  SocketBroker &Fresh = Broker.emplace();
   consumeError(Process.start([&](Channel &) {
-    Fresh.becomeListener();
+    Fresh.becomeServer();
     PausedParser(Fresh, File, Limits).run();
   }));
-  Fresh.becomeCaller();
+  Fresh.becomeClient();
 }
 
-void Standby::dismiss() {
+void StandbyParser::stop() {
   Process.cancel();
-  Lines.reset();
+  Broker.reset();
   File.clear();
 }
 
-std::optional<std::string> Standby::parse(const SourceUnit &Source) const {
-  int Socket = Lines && is_contained(Source.Reads, File) ? Lines->call() : -1;
+std::optional<std::string>
+StandbyParser::parse(const SourceUnit &Source) const {
+  int Socket =
+      Broker && is_contained(Source.Reads, File) ? Broker->connect() : -1;
   if (Socket < 0)
     return std::nullopt;
-  Channel Line(Socket, dup(Socket));
-  Line.send(ir::serialize(Source));
-  std::string Answer = awaitMessage(Line);
+  Channel Connection(Socket, dup(Socket));
+  Connection.send(ir::serialize(Source));
+  std::string Answer = awaitMessage(Connection);
   return Answer.empty() ? std::nullopt : std::optional(std::move(Answer));
 }
 

@@ -1,6 +1,6 @@
 // The verdicts, on what a GPU printed for testdata/verify/faults.cu.
 
-#include "runtime-verify/runner/Verdict.h"
+#include "runtime-verify/runner/GpuVerdict.h"
 #include "runtime-verify/runner/Text.h"
 #include "gmock/gmock.h"
 
@@ -24,11 +24,11 @@ protected:
 
   /// A finding and its runs, for a test to alter.
   struct Sample {
-    Case Subject;
+    Case TheCase;
     std::vector<runner::Run> Runs;
     unsigned DeviceArch;
 
-    Judgement judged() const { return judge(Subject, Runs, DeviceArch); }
+    ExplainedVerdict judged() const { return judge(TheCase, Runs, DeviceArch); }
   };
 
   Sample sample(std::string_view Kernel, const Results &Seen) const {
@@ -42,7 +42,7 @@ protected:
   Results Faulty, Correct;
 };
 
-auto isJudged(Verdict Result, const char *Evidence) {
+auto isJudged(GpuVerdict Result, const char *Evidence) {
   return FieldsAre(Result, HasSubstr(Evidence), _);
 }
 
@@ -62,50 +62,51 @@ constexpr std::pair<const char *, const char *> Kernels[] = {
 TEST_F(Recorded, EveryKindOfFaultIsConfirmed) {
   for (auto [Kernel, Evidence] : Kernels) {
     Sample Real = sample(Kernel, Faulty);
-    bool HasFix = Real.Subject.Variants.size() == 2;
-    EXPECT_THAT(Real.judged(),
-                FieldsAre(HasFix ? Verdict::FixVerified : Verdict::Confirmed,
-                          StartsWith(Evidence), _))
+    bool HasFix = Real.TheCase.Variants.size() == 2;
+    EXPECT_THAT(Real.judged(), FieldsAre(HasFix ? GpuVerdict::FixVerified
+                                                : GpuVerdict::Confirmed,
+                                         StartsWith(Evidence), _))
         << Kernel;
   }
 }
 
 TEST_F(Recorded, AFalseWitnessOnCorrectCodeIsNotReproduced) {
   for (auto [Kernel, Evidence] : Kernels)
-    EXPECT_EQ(sample(Kernel, Correct).judged().Result, Verdict::NotReproduced)
+    EXPECT_EQ(sample(Kernel, Correct).judged().Result,
+              GpuVerdict::NotReproduced)
         << Kernel;
 }
 
 TEST_F(Recorded, AnotherCrashIsInconclusive) {
   EXPECT_THAT(sample("crashesFirst", Faulty).judged(),
-              isJudged(Verdict::Inconclusive, "crashed"));
+              isJudged(GpuVerdict::Inconclusive, "crashed"));
 }
 
 TEST_F(Recorded, EvidenceAtOtherLinesConfirmsNothing) {
   for (const char *Kernel : {"mirror", "countAsBytes", "barrierForSome"}) {
     Sample Moved = sample(Kernel, Faulty);
-    Variant &Flagged = Moved.Subject.Variants.front();
+    Variant &Flagged = Moved.TheCase.Variants.front();
     Flagged.Own = Flagged.Other = {{{"faults.cu", 1, 2}}};
-    EXPECT_EQ(Moved.judged().Result, Verdict::Inconclusive) << Kernel;
+    EXPECT_EQ(Moved.judged().Result, GpuVerdict::Inconclusive) << Kernel;
   }
 }
 
 TEST_F(Recorded, EvidenceOfAnotherKindConfirmsNothing) {
   Sample Misaligned = sample("carveAfterFlags", Faulty);
-  Misaligned.Subject.Kind = Fault::Bounds;
+  Misaligned.TheCase.Kind = Fault::Bounds;
   EXPECT_THAT(Misaligned.judged(),
-              isJudged(Verdict::Inconclusive, "another fault"));
+              isJudged(GpuVerdict::Inconclusive, "another fault"));
 }
 
 TEST_F(Recorded, ALimitOfAnotherCardIsNotAcquitted) {
   Sample Fits = sample("staticAndDynamic<2048>", Correct);
-  Fits.Subject.TargetArch = 75;
-  EXPECT_THAT(Fits.judged(), isJudged(Verdict::Inconclusive, "sm_75"));
+  Fits.TheCase.TargetArch = 75;
+  EXPECT_THAT(Fits.judged(), isJudged(GpuVerdict::Inconclusive, "sm_75"));
 }
 
 TEST_F(Recorded, AFixFailsIfTheFaultStaysOrItsRunDoesNotFinish) {
   Sample Real = sample("mirror", Faulty);
-  auto WithFixedRun = [&](const Ending &End) {
+  auto WithFixedRun = [&](const CommandResult &End) {
     Sample Altered = Real;
     for (runner::Run &Each : Altered.Runs)
       if (Each.IsFixed && Each.How == Method::Sanitizer)
@@ -114,17 +115,17 @@ TEST_F(Recorded, AFixFailsIfTheFaultStaysOrItsRunDoesNotFinish) {
   };
   // The flagged variant was built, run plain, and then run under racecheck.
   EXPECT_THAT(WithFixedRun(Real.Runs.at(2).End),
-              FieldsAre(Verdict::FixFailed, _, HasSubstr("races with")));
+              FieldsAre(GpuVerdict::FixFailed, _, HasSubstr("races with")));
   EXPECT_THAT(WithFixedRun({-9, true}),
-              FieldsAre(Verdict::FixFailed, _, HasSubstr("time limit")));
+              FieldsAre(GpuVerdict::FixFailed, _, HasSubstr("time limit")));
 }
 
 TEST_F(Recorded, NoRunNoVerdict) {
   Sample Unrun = sample("mirror", Faulty);
   Unrun.Runs.clear();
-  EXPECT_EQ(Unrun.judged().Result, Verdict::Inconclusive);
+  EXPECT_EQ(Unrun.judged().Result, GpuVerdict::Inconclusive);
   Unrun.Runs = {{.End = {1, false, "a.cu(3): error: expected a \";\""}}};
-  EXPECT_THAT(Unrun.judged(), isJudged(Verdict::CouldNotBuild, "a.cu(3)"));
+  EXPECT_THAT(Unrun.judged(), isJudged(GpuVerdict::CouldNotBuild, "a.cu(3)"));
 }
 
 TEST_F(Recorded, FilesReadBackAsTheyWereWritten) {

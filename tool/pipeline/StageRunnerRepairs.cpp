@@ -3,7 +3,7 @@
 #include "engine/fixes/Proposals.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
-#include "tool/pipeline/Engine.h"
+#include "tool/pipeline/StageRunner.h"
 #include "tool/repair/Repairs.h"
 
 using namespace llvm;
@@ -28,8 +28,8 @@ static std::string keyOf(const Finding &Found, ArrayRef<ParsedUnit> Units,
   return Key;
 }
 
-Error Engine::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
-                     MutableArrayRef<Finding> Findings) {
+Error StageRunner::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
+                          MutableArrayRef<Finding> Findings) {
   RepairContext Context = {Units, Sources.overlay(), PrecompiledFolder};
   auto Take = [](Finding &Found, StringRef Bytes) {
     return !errorToBool(

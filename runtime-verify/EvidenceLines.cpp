@@ -1,4 +1,4 @@
-#include "runtime-verify/Places.h"
+#include "runtime-verify/EvidenceLines.h"
 #include "runtime-verify/runner/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

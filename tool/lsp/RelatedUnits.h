@@ -1,7 +1,7 @@
 // Which other files an open file is analysed with.
 
-#ifndef SMEMLINT_TOOL_LSP_COMPANIONS_H
-#define SMEMLINT_TOOL_LSP_COMPANIONS_H
+#ifndef SMEMLINT_TOOL_LSP_RELATEDUNITS_H
+#define SMEMLINT_TOOL_LSP_RELATEDUNITS_H
 
 #include "tool/pipeline/Linter.h"
 
@@ -13,9 +13,9 @@ bool holdsCuda(llvm::StringRef File, SourceFiles &Sources);
 /// The units that an edit of \p File can affect, if they are few enough to
 /// analyse after each edit; else only the unit that reads it. Empty for a file
 /// that has nothing to do with CUDA.
-std::vector<std::string> findCompanions(const std::string &File,
-                                        const LintOptions &Options,
-                                        const SourceFiles::Overlay &Unsaved);
+std::vector<std::string> findRelatedUnits(const std::string &File,
+                                          const LintOptions &Options,
+                                          const SourceFiles::Overlay &Unsaved);
 
 } // namespace smemlint::lsp
 

@@ -13,9 +13,9 @@ constexpr const char *Race = "cuda-smem-race";
 constexpr Range BeforeTheRead = {{5, 0}, {5, 0}}, FirstLine = {{0, 0}, {1, 0}};
 
 /// a.cu is open and races, since its header makes SYNC nothing.
-class Standby : public Test, public TestProject {
+class StandbyParser : public Test, public TestProject {
 protected:
-  Standby() {
+  StandbyParser() {
     write("none.h", "#define SYNC\n");
     write("barrier.h", "#define SYNC __syncthreads();\n");
     Editor.initialize();
@@ -35,7 +35,7 @@ protected:
   TestEditor Editor{*this, {SMEMLINT_PROGRAM, "lsp", "--cuda-path=none"}};
 };
 
-TEST_F(Standby, OneProcessServesEveryEditOfTheBody) {
+TEST_F(StandbyParser, OneProcessServesEveryEditOfTheBody) {
   std::vector<pid_t> First = idleChildren();
   Editor.replace("a.cu", BeforeTheRead, "__syncthreads();\n");
   Editor.awaitCodes("a.cu", {});
@@ -45,19 +45,19 @@ TEST_F(Standby, OneProcessServesEveryEditOfTheBody) {
   EXPECT_EQ(idleChildren(), First);
 }
 
-TEST_F(Standby, AnEditedIncludeIsRead) {
+TEST_F(StandbyParser, AnEditedIncludeIsRead) {
   Editor.replace("a.cu", FirstLine, "#include \"barrier.h\"\n");
   EXPECT_THAT(Editor.awaitCodes("a.cu", {}), IsEmpty());
 }
 
-TEST_F(Standby, AHeaderThatChangesUnannouncedIsReadAgain) {
+TEST_F(StandbyParser, AHeaderThatChangesUnannouncedIsReadAgain) {
   idleChildren();
   write("none.h", read("barrier.h"));
   touchBody();
   EXPECT_THAT(Editor.awaitCodes("a.cu", {}), IsEmpty());
 }
 
-TEST_F(Standby, AnUnsavedHeaderIsRead) {
+TEST_F(StandbyParser, AnUnsavedHeaderIsRead) {
   Editor.open("none.h", read("barrier.h"));
   Editor.awaitCodes("a.cu", {});
   Editor.replace("none.h", FirstLine, read("none.h"));
@@ -65,20 +65,20 @@ TEST_F(Standby, AnUnsavedHeaderIsRead) {
   EXPECT_THAT(Editor.awaitCodes("a.cu", {Race}), SizeIs(1));
 }
 
-TEST_F(Standby, ALargePasteIsRead) {
+TEST_F(StandbyParser, ALargePasteIsRead) {
   Editor.replace("a.cu", BeforeTheRead,
                  std::string(1 << 20, ' ') + "__syncthreads();");
   EXPECT_THAT(Editor.awaitCodes("a.cu", {}), IsEmpty());
 }
 
-TEST_F(Standby, ItsDeathCostsOnlyTime) {
+TEST_F(StandbyParser, ItsDeathCostsOnlyTime) {
   for (pid_t Parser : idleChildren())
     kill(Parser, SIGKILL);
   Editor.replace("a.cu", BeforeTheRead, "__syncthreads();");
   EXPECT_THAT(Editor.awaitCodes("a.cu", {}), IsEmpty());
 }
 
-TEST_F(Standby, ClosingTheFileEndsIt) {
+TEST_F(StandbyParser, ClosingTheFileEndsIt) {
   ASSERT_THAT(idleChildren(), SizeIs(1));
   Editor.server().send(
       notification("textDocument/didClose", Editor.about("a.cu")));
