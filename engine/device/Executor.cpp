@@ -204,7 +204,7 @@ LaneValue Executor::evalOp(const Node &N) {
   case Op::AsyncCopy:
     evalCopy(N);
     return {};
-  case Op::Forget: {
+  case Op::Havoc: {
     LaneValue Address = value(N, 0);
     int64_t Bytes = value(N, 1).commonValue(lanes()).value_or(0);
     if (Now.IsLive && N.Aux)

@@ -186,7 +186,7 @@ Term Explorer::evalOp(const Node &N) {
     N.Kind == Op::Copy ? copy(To, From, Bytes) : fill(To, From, Bytes);
     return {};
   }
-  case Op::Forget: {
+  case Op::Havoc: {
     Term Pointer = value(N, 0);
     forget(Pointer, Terms.valueOf(value(N, 1)).value_or(0), {});
     return {};

@@ -9,154 +9,15 @@
 #ifndef SMEMLINT_ENGINE_IR_IR_H
 #define SMEMLINT_ENGINE_IR_IR_H
 
+#include "engine/ir/Assert.h"
+#include "engine/ir/Operations.h"
+#include "engine/ir/Type.h"
 #include "llvm/ADT/ArrayRef.h"
-#include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace smemlint::ir {
-
-enum class Op : uint8_t {
-#define OP(Name) Name,
-#include "engine/ir/Ops.def"
-};
-
-enum class Type : uint8_t {
-  Void,
-  Bool,
-  I8,
-  U8,
-  I16,
-  U16,
-  I32,
-  U32,
-  I64,
-  U64,
-  Ptr,
-  F32,
-  F64
-};
-
-constexpr unsigned sizeInBytes(Type T) {
-  constexpr uint8_t Sizes[] = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 8, 4, 8};
-  return Sizes[static_cast<unsigned>(T)];
-}
-constexpr bool isFloat(Type T) { return T == Type::F32 || T == Type::F64; }
-constexpr bool isSigned(Type T) {
-  return T == Type::I8 || T == Type::I16 || T == Type::I32 || T == Type::I64;
-}
-
-/// Cuts \p Bits to the width of \p T, and extends them by its sign.
-constexpr int64_t normalize(Type T, int64_t Bits) {
-  unsigned Spare = (64 - 8 * sizeInBytes(T)) % 64;
-  uint64_t High = static_cast<uint64_t>(Bits) << Spare;
-  return isSigned(T) ? static_cast<int64_t>(High) >> Spare
-                     : static_cast<int64_t>(High >> Spare);
-}
-
-enum class MathFn : uint8_t {
-  Abs,
-  Ceil,
-  Floor,
-  Round,
-  Trunc,
-  Sqrt,
-  Log,
-  Log2,
-  Log10,
-  Exp,
-  Exp2,
-  Pow,
-  // These work at the width of their operand's type.
-  PopCount,
-  LeadingZeros,
-  FirstSet,
-  BitReverse,
-  MulHigh,
-  /// The operand's bits as the node's type: __float_as_int.
-  Reinterpret
-};
-
-enum AccessFlags : uint16_t {
-  Volatile = 1,
-  /// A Store that is the second half of `+=`, `++` and the like.
-  Update = 2,
-  /// Part of a bit-field access: unwritten private bytes read as zero.
-  BitField = 4,
-  /// In a packed struct, so any address will do.
-  Unaligned = 8
-};
-
-/// The struct that a Load or Store takes a field of, packed into its Imm.
-struct EnclosingStruct {
-  /// 0 if it is not a field.
-  uint32_t SizeBytes = 0, AlignBytes = 0;
-
-  int64_t pack() const { return int64_t(AlignBytes) << 32 | SizeBytes; }
-  static EnclosingStruct unpack(int64_t Imm) {
-    return {uint32_t(Imm), uint32_t(Imm >> 32)};
-  }
-};
-
-enum Effects : uint16_t {
-  /// May have written through any operand that is a pointer or came from one.
-  MayStore = 1,
-  /// May have written any shared memory.
-  MayStoreAnywhere = 2,
-  MayBeBarrier = 4,
-  /// May have left the function or rejected a launch: a lost guard.
-  MayDivert = 8,
-  /// A later Exit may be a throw that the program catches and goes on from.
-  MayRecover = 16
-};
-
-enum class AtomicKind : uint8_t { Update, Exchange, CompareSwap, Load, Store };
-/// Only Init and Arrive have a use for their count. Unfollowed is any other way
-/// to arrive.
-enum class ArrivalKind : uint8_t {
-  Init,
-  Arrive,
-  Wait,
-  ArriveAndWait,
-  Unfollowed
-};
-/// A graph's node is launched as it was added, unless it is then replaced.
-enum class LaunchKind : uint8_t { Plain, AddsNode, ReplacesNode };
-enum class ShuffleKind : uint8_t { Index, Up, Down, Xor };
-enum class VoteKind : uint8_t { All, Any, Ballot, Count };
-
-enum class SpecialRegister : uint8_t {
-  ThreadX,
-  ThreadY,
-  ThreadZ,
-  BlockX,
-  BlockY,
-  BlockZ,
-  BlockDimX,
-  BlockDimY,
-  BlockDimZ,
-  GridDimX,
-  GridDimY,
-  GridDimZ,
-  Lane,
-  ActiveMask,
-  DynamicBytes
-};
-
-enum class DeviceProperty : uint8_t {
-  SharedPerBlock,
-  SharedPerBlockOptIn,
-  SharedPerMultiprocessor,
-  ReservedSharedPerBlock,
-  ThreadsPerMultiprocessor,
-  Multiprocessors,
-  Major,
-  Minor,
-  /// Not a property: cudaGetLastError, which clears it, and
-  /// cudaPeekAtLastError.
-  LastError,
-  PeekedError
-};
 
 using NodeId = uint32_t;
 /// Indexes Unit::Locations; 0 is "nowhere".
@@ -177,16 +38,54 @@ struct Location {
   bool InLibrary = false;
 };
 
-struct Node {
+class Node {
+public:
+  Node() = default;
+  Node(Op Kind, Type Ty) : Kind(Kind), Ty(Ty) {}
+
+  // A getter for each attribute. Only those that Ops.def gives the node's
+  // operation may be used.
+#define ATTRIBUTE(Name, Getter, Type)                                          \
+  Type Getter() const { return decode<Type>(get(Attribute::Name)); }
+#include "engine/ir/Attributes.def"
+
+  /// For code that treats all attributes alike, such as the printer.
+  int64_t get(Attribute Which) const {
+    if (Which == infoOf(Kind).Wide)
+      return Wide;
+    SMEMLINT_ASSERT(Which == infoOf(Kind).Narrow);
+    return Narrow;
+  }
+  /// An attribute that is never set is 0, or false. Setting None does nothing.
+  void set(AttributeValue Value) {
+    if (Value.Which == Attribute::None)
+      return;
+    if (Value.Which == infoOf(Kind).Wide)
+      Wide = Value.Number;
+    else
+      Narrow = Value.Number;
+    SMEMLINT_ASSERT(get(Value.Which) == Value.Number);
+  }
+
+  /// For Serialize.h, which cannot find private fields by itself.
+  template <typename Self> static auto fieldsOf(Self &N) {
+    return std::tie(N.Kind, N.Ty, N.Narrow, N.Loc, N.Text, N.FirstOperand,
+                    N.NumOperands, N.Wide);
+  }
+
   Op Kind = Op::Seq;
   Type Ty = Type::Void;
-  uint16_t Aux = 0;
+
+private:
+  uint16_t Narrow = 0;
+  int64_t Wide = 0;
+
+public:
   /// Set on accesses, calls, branches, loops, names and all CUDA operations.
   LocId Loc = 0;
   StringId Text = 0;
   /// A slice of Function::Operands.
   uint32_t FirstOperand = 0, NumOperands = 0;
-  int64_t Imm = 0;
 };
 
 struct Param {
@@ -212,10 +111,17 @@ struct Function {
   StringId Symbol = 0;
   /// As the author would write it, with scopes and template arguments.
   StringId Name = 0;
+  /// What the instantiations of a template have in common: `reduce`.
+  StringId BaseName = 0;
   /// The name in the definition, if there is one.
   LocId Loc = 0;
   bool IsKernel = false;
   bool IsMain = false;
+  /// An instantiation of a template, or a member of one.
+  bool IsInstantiation = false;
+  /// A library's collective that orders only the threads of each warp, and so
+  /// needs storage of its own for each.
+  bool IsWarpCollective = false;
   /// It runs before main, and may give the unit's variables their values.
   bool IsInitializer = false;
   /// Other units may call it.
@@ -255,9 +161,10 @@ enum class Space : uint8_t { Host, Device, StaticShared, DynamicShared };
 struct InitialValue {
   uint64_t OffsetBytes = 0;
   Type Ty = Type::Void;
-  /// Const, Function or Global: how to read Imm.
+  /// Const, Function or Global.
   Op Kind = Op::Const;
-  int64_t Imm = 0;
+  /// The bits of the constant, or the index of the function or global.
+  int64_t Value = 0;
 };
 
 /// A variable with static storage. Each `extern __shared__` declaration is its
@@ -293,6 +200,7 @@ struct Global {
 
 /// A kernel that the source defines and that has no Function with a body.
 struct SkippedKernel {
+  /// As Function::BaseName.
   StringId Name = 0;
   LocId Loc = 0;
   /// "the template is never instantiated", or the error that broke it.

@@ -27,6 +27,13 @@ template <typename Record, typename... Fields> constexpr size_t countFields() {
   return sizeof...(Fields);
 }
 
+/// A class with private fields lists them itself.
+template <typename Record>
+  requires requires(Record &Value) { Record::fieldsOf(Value); }
+auto fieldsOf(Record &Value) {
+  return Record::fieldsOf(Value);
+}
+
 /// A tuple of references to the fields of an aggregate.
 template <typename Record> auto fieldsOf(Record &Value) {
   constexpr size_t Count = countFields<std::remove_const_t<Record>>();

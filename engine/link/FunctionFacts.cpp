@@ -91,7 +91,7 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
   llvm::MapVector<uint32_t, bool> IsAdditive;
   walk(F, Loop, [&](const Node &N) {
     Facts.MayChangeMemory |=
-        llvm::is_contained({Op::Store, Op::Copy, Op::Fill, Op::Forget, Op::Call,
+        llvm::is_contained({Op::Store, Op::Copy, Op::Fill, Op::Havoc, Op::Call,
                             Op::Launch, Op::SetAttribute, Op::Unmodelled},
                            N.Kind);
     switch (N.Kind) {

@@ -50,7 +50,7 @@ Modelled models::memcpyAsync(ModelCall &C) {
   if (First || !isThreadPipeline(C.typeOfArg(3))) {
     C.S.add(From);
     return C.B.sequence(
-        {C.node(Op::Forget, Type::Void, {To, Bytes}, {.Aux = 1})}, C.B.u32(0));
+        {C.node(Op::Havoc, Type::Void, {To, Bytes}, {.Aux = 1})}, C.B.u32(0));
   }
   // Only cuda::aligned_size_t promises an alignment.
   constexpr int64_t WidestCopy = 16;

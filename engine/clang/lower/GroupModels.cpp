@@ -314,7 +314,7 @@ Modelled models::groupCopy(ModelCall &C) {
   if (HasCounts)
     Bytes = C.B.scale(C.B.binary(Op::Min, Type::U64, Bytes, C.bits(4)),
                       std::max<uint64_t>(C.F.U.sizeOf(To.Ty), 1));
-  return C.node(Op::Forget, Type::Void, {To.Node, C.B.cast(Type::U64, Bytes)},
+  return C.node(Op::Havoc, Type::Void, {To.Node, C.B.cast(Type::U64, Bytes)},
                 {.Aux = 1});
 }
 

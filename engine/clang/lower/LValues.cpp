@@ -14,7 +14,7 @@ NodeId FunctionLowering::temporary(QualType T) {
 
 NodeId FunctionLowering::forget(NodeId Address, uint64_t Bytes,
                                 SourceRange Range) {
-  return B.node(Op::Forget, Type::Void,
+  return B.node(Op::Havoc, Type::Void,
                 {B.cast(Type::Ptr, Address), B.bytes(Bytes)},
                 {.Loc = U.Sources.locate(Range)});
 }

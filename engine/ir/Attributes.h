@@ -1,0 +1,161 @@
+// The constants that a node carries besides its operands.
+
+#ifndef SMEMLINT_ENGINE_IR_ATTRIBUTES_H
+#define SMEMLINT_ENGINE_IR_ATTRIBUTES_H
+
+#include "llvm/ADT/BitmaskEnum.h"
+#include <bit>
+#include <cstdint>
+
+namespace smemlint::ir {
+
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
+
+enum class MathFn : uint8_t {
+  Abs,
+  Ceil,
+  Floor,
+  Round,
+  Trunc,
+  Sqrt,
+  Log,
+  Log2,
+  Log10,
+  Exp,
+  Exp2,
+  Pow,
+  // These work at the width of their operand's type.
+  PopCount,
+  LeadingZeros,
+  FirstSet,
+  BitReverse,
+  MulHigh,
+  /// The operand's bits as the node's type: __float_as_int.
+  Reinterpret
+};
+
+enum AccessFlags : uint16_t {
+  PlainAccess = 0,
+  Volatile = 1,
+  /// A Store that is the second half of `+=`, `++` and the like.
+  Update = 2,
+  /// Part of a bit-field access: unwritten private bytes read as zero.
+  BitField = 4,
+  /// In a packed struct, so any address will do.
+  Unaligned = 8
+};
+
+/// The struct that a Load or Store takes a field of.
+struct EnclosingStruct {
+  /// 0 if it is not a field.
+  uint32_t SizeBytes = 0, AlignBytes = 0;
+};
+
+/// What code that is not modelled may have done.
+enum UnknownEffects : uint16_t {
+  NoEffects = 0,
+  /// May have written through any operand that is a pointer or came from one.
+  MayStore = 1,
+  /// May have written any shared memory.
+  MayStoreAnywhere = 2,
+  MayBeBarrier = 4,
+  /// May have left the function or rejected a launch: a lost guard.
+  MayDivert = 8,
+  /// A later Exit may be a throw that the program catches and goes on from.
+  MayRecover = 16,
+  /// May have read any shared memory, as wgmma does through a descriptor.
+  MayLoadAnywhere = 32
+};
+
+enum class AtomicKind : uint8_t { Update, Exchange, CompareSwap, Load, Store };
+/// Only Init and Arrive have a use for their count. Unfollowed is any other way
+/// to arrive.
+enum class ArrivalKind : uint8_t {
+  Init,
+  Arrive,
+  Wait,
+  ArriveAndWait,
+  Unfollowed
+};
+/// A graph's node is launched as it was added, unless it is then replaced.
+enum class LaunchKind : uint8_t { Plain, AddsNode, ReplacesNode };
+enum class ShuffleKind : uint8_t { Index, Up, Down, Xor };
+enum class VoteKind : uint8_t { All, Any, Ballot, Count };
+
+enum class SpecialRegister : uint8_t {
+  ThreadX,
+  ThreadY,
+  ThreadZ,
+  BlockX,
+  BlockY,
+  BlockZ,
+  BlockDimX,
+  BlockDimY,
+  BlockDimZ,
+  GridDimX,
+  GridDimY,
+  GridDimZ,
+  Lane,
+  ActiveMask,
+  DynamicBytes
+};
+
+enum class DeviceProperty : uint8_t {
+  SharedPerBlock,
+  SharedPerBlockOptIn,
+  SharedPerMultiprocessor,
+  ReservedSharedPerBlock,
+  ThreadsPerMultiprocessor,
+  Multiprocessors,
+  Major,
+  Minor,
+  /// Not a property: cudaGetLastError, which clears it, and
+  /// cudaPeekAtLastError.
+  LastError,
+  PeekedError
+};
+
+enum class Attribute : uint8_t {
+  None,
+#define ATTRIBUTE(Name, Getter, Type) Name,
+#include "engine/ir/Attributes.def"
+};
+
+/// An attribute's value as a number, and back.
+template <typename T> constexpr int64_t encode(T Value) {
+  if constexpr (std::is_class_v<T>)
+    return std::bit_cast<int64_t>(Value);
+  else
+    return static_cast<int64_t>(Value);
+}
+template <typename T> constexpr T decode(int64_t Number) {
+  if constexpr (std::is_class_v<T>)
+    return std::bit_cast<T>(Number);
+  else
+    return static_cast<T>(Number);
+}
+
+struct AttributeValue {
+  Attribute Which = Attribute::None;
+  int64_t Number = 0;
+};
+
+/// Values for Node::set: `attr::alignBytes(16)`.
+namespace attr {
+#define ATTRIBUTE(Name, Getter, Type)                                          \
+  constexpr AttributeValue Getter(Type Value) {                                \
+    return {Attribute::Name, encode(Value)};                                   \
+  }
+#include "engine/ir/Attributes.def"
+} // namespace attr
+
+} // namespace smemlint::ir
+
+namespace llvm {
+LLVM_DECLARE_ENUM_AS_BITMASK(smemlint::ir::AccessFlags,
+                             smemlint::ir::Unaligned);
+LLVM_DECLARE_ENUM_AS_BITMASK(smemlint::ir::UnknownEffects,
+                             smemlint::ir::MayLoadAnywhere);
+} // namespace llvm
+
+#endif
