@@ -10,7 +10,7 @@ namespace smemlint::ir {
 namespace {
 
 constexpr const char *OpNames[] = {
-#define OP(Name) #Name,
+#define OP(Name, ...) #Name,
 #include "engine/ir/Ops.def"
 };
 constexpr const char *TypeNames[] = {"void", "bool", "i8",  "u8",  "i16",
@@ -71,28 +71,29 @@ private:
   bool printLeaf(const Node &N) {
     switch (N.Kind) {
     case Op::Const:
-      printConst(N.Ty, N.Imm, OS);
+      printConst(N.Ty, N.bits(), OS);
       return true;
     case Op::Get:
-      OS << 'r' << N.Imm;
+      OS << 'r' << N.registerIndex();
       return true;
     case Op::Local:
-      OS << '&' << U.Strings[F.Locals[N.Imm].Name] << '#' << N.Imm;
+      OS << '&' << U.Strings[F.Locals[N.localIndex()].Name] << '#'
+         << N.localIndex();
       return true;
     case Op::Global:
-      OS << '@' << U.Strings[U.Globals[N.Imm].Name];
+      OS << '@' << U.Strings[U.Globals[N.globalIndex()].Name];
       return true;
     case Op::Function:
-      OS << '@' << U.Strings[U.Functions[N.Imm].Name];
+      OS << '@' << U.Strings[U.Functions[N.functionIndex()].Name];
       return true;
     case Op::Special:
-      OS << nameOf(SpecialNames, N.Imm);
+      OS << nameOf(SpecialNames, N.specialRegister());
       return true;
     case Op::Jump:
-      OS << "Jump L" << N.Imm;
+      OS << "Jump L" << N.label();
       return true;
     case Op::Label:
-      OS << 'L' << N.Imm << ':';
+      OS << 'L' << N.label() << ':';
       return true;
     default:
       return false;
@@ -100,17 +101,22 @@ private:
   }
 
   void printHead(const Node &N) {
+    auto ValueOf = [&](Attribute Which) {
+      return Which == Attribute::None ? 0 : N.get(Which);
+    };
+    int64_t Wide = ValueOf(infoOf(N.Kind).Wide),
+            Narrow = ValueOf(infoOf(N.Kind).Narrow);
     OS << nameOf(OpNames, N.Kind);
     if (N.Kind == Op::Set || N.Kind == Op::Declare) {
-      OS << " r" << N.Imm;
+      OS << " r" << N.registerIndex();
     } else {
       if (N.Ty != Type::Void)
         OS << '.' << nameOf(TypeNames, N.Ty);
-      if (N.Imm && N.Kind != Op::Load && N.Kind != Op::Store)
-        OS << '#' << N.Imm;
+      if (Wide && N.Kind != Op::Load && N.Kind != Op::Store)
+        OS << '#' << Wide;
     }
-    if (N.Aux)
-      OS << '/' << N.Aux;
+    if (Narrow)
+      OS << '/' << Narrow;
     // The type of an access is already plain from its head.
     if (N.Text && N.Kind != Op::Load && N.Kind != Op::Store)
       OS << " '" << U.Strings[N.Text] << '\'';
@@ -133,11 +139,11 @@ void printGlobal(const Unit &U, const Global &G, raw_ostream &OS) {
     for (const InitialValue &V : G.Initial) {
       OS << Comma << V.OffsetBytes << ": ";
       if (V.Kind == Op::Const)
-        printConst(V.Ty, V.Imm, OS);
+        printConst(V.Ty, V.Value, OS);
       else
         OS << '@'
-           << U.Strings[V.Kind == Op::Global ? U.Globals[V.Imm].Name
-                                             : U.Functions[V.Imm].Name];
+           << U.Strings[V.Kind == Op::Global ? U.Globals[V.Value].Name
+                                             : U.Functions[V.Value].Name];
     }
     OS << '}';
   }

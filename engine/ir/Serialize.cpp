@@ -3,7 +3,7 @@
 
 namespace smemlint::ir::detail {
 
-constexpr int64_t FormatVersion = 1;
+constexpr int64_t FormatVersion = 2;
 
 Encoder::Encoder() { putNumber(FormatVersion); }
 

@@ -1,5 +1,5 @@
 #include "engine/ir/Serialize.h"
-#include "engine/analysis/Analysis.h"
+#include "engine/ir/IR.h"
 #include "gtest/gtest.h"
 
 namespace smemlint::ir {
@@ -12,7 +12,7 @@ Unit sampleUnit() {
   Sample.Locations.push_back({1, 2, 3, 4, 5, 0, true});
   Function &Kernel = Sample.Functions.emplace_back();
   Kernel.IsKernel = true;
-  Kernel.Nodes.push_back({.Kind = Op::Const, .Imm = INT64_MIN});
+  Kernel.Nodes.emplace_back(Op::Const, Type::I64).set(attr::bits(INT64_MIN));
   Sample.Globals.emplace_back().Extents = {UINT64_MAX};
   return Sample;
 }
@@ -22,20 +22,22 @@ TEST(Serialize, AUnitSurvives) {
   Unit Back = llvm::cantFail(deserialize<Unit>(Bytes));
   EXPECT_EQ(Back.Strings, sampleUnit().Strings);
   EXPECT_TRUE(Back.Locations.back().InLibrary);
-  EXPECT_EQ(Back.Functions[0].Nodes[0].Imm, INT64_MIN);
+  EXPECT_EQ(Back.Functions[0].Nodes[0].bits(), INT64_MIN);
   EXPECT_EQ(Back.Globals[0].Extents[0], UINT64_MAX);
   EXPECT_EQ(serialize(Back), Bytes);
 }
 
 TEST(Serialize, OptionalFieldsKeepTheirState) {
-  AnalysisResult Result;
-  Result.Findings.resize(2);
-  Result.Findings[0].Evidence.OptInBytes = 0;
-  Result.Findings[0].Repair = Fix{"title", {}};
-  auto Back = llvm::cantFail(deserialize<AnalysisResult>(serialize(Result)));
-  EXPECT_EQ(Back.Findings[0].Evidence.OptInBytes, 0U);
-  EXPECT_EQ(Back.Findings[0].Repair->Title, "title");
-  EXPECT_FALSE(Back.Findings[1].Repair);
+  struct Record {
+    std::string Name;
+    std::optional<uint64_t> Zero, Absent;
+    std::optional<LocalObject> Nested;
+  };
+  auto Back = llvm::cantFail(deserialize<Record>(
+      serialize(Record{"name", 0, std::nullopt, LocalObject{1, 8}})));
+  EXPECT_EQ(Back.Zero, 0U);
+  EXPECT_FALSE(Back.Absent);
+  EXPECT_EQ(Back.Nested->SizeBytes, 8U);
 }
 
 TEST(Serialize, RejectsEveryTruncationAndAnyExcess) {

@@ -47,11 +47,13 @@ NodeId FunctionLowering::copy(const LValue &To, const LValue &From,
   if (isEmptyClass(To.Ty))
     return B.sequence({From.Node, To.Node});
   if (!Bytes)
-    return B.sequence({From.Node, forget(To.Node, 0, Range)});
+    return B.sequence({From.Node, havoc(To.Node, 0, Range)});
   uint16_t Align = To.IsPacked || From.IsPacked ? 1 : U.alignOf(To.Ty);
-  return B.node(
-      Op::Copy, Type::Void, {address(To), address(From), B.bytes(Bytes)},
-      {.Aux = Align, .Loc = U.Sources.locate(Range), .Text = U.spell(To.Ty)});
+  return B.node(Op::Copy, Type::Void,
+                {address(To), address(From), B.bytes(Bytes)},
+                {.Attrs = {attr::alignBytes(Align)},
+                 .Loc = U.Sources.locate(Range),
+                 .Text = U.spell(To.Ty)});
 }
 
 NodeId FunctionLowering::zero(const LValue &To) {
@@ -59,11 +61,12 @@ NodeId FunctionLowering::zero(const LValue &To) {
     return store(To, B.constant(U.typeOf(To.Ty), 0));
   if (isEmptyClass(To.Ty) || !U.sizeOf(To.Ty))
     return Nothing;
-  return B.node(Op::Fill, Type::Void,
-                {To.Node, B.constant(Type::U8, 0), B.bytes(U.sizeOf(To.Ty))},
-                {.Aux = To.IsPacked ? uint16_t{1} : U.alignOf(To.Ty),
-                 .Loc = U.Sources.locate(To.Range),
-                 .Text = U.spell(To.Ty)});
+  return B.node(
+      Op::Fill, Type::Void,
+      {To.Node, B.constant(Type::U8, 0), B.bytes(U.sizeOf(To.Ty))},
+      {.Attrs = {attr::alignBytes(To.IsPacked ? 1 : U.alignOf(To.Ty))},
+       .Loc = U.Sources.locate(To.Range),
+       .Text = U.spell(To.Ty)});
 }
 
 LValue FunctionLowering::base(const LValue &Object, QualType Base) {
@@ -116,7 +119,7 @@ NodeId FunctionLowering::initializerList(const LValue &To, const Expr *Whole,
 
   if (const ArrayType *Array = U.Context.getAsArrayType(To.Ty)) {
     if (Inits.size() > MaxElements)
-      return forget(To.Node, U.sizeOf(To.Ty), To.Range);
+      return havoc(To.Node, U.sizeOf(To.Ty), To.Range);
     QualType Element = Array->getElementType();
     bool FillsWithZero = isa_and_nonnull<ImplicitValueInitExpr>(Filler);
     if (FillsWithZero)
@@ -135,7 +138,7 @@ NodeId FunctionLowering::initializerList(const LValue &To, const Expr *Whole,
   const CXXRecordDecl *RD = To.Ty->getAsCXXRecordDecl();
   if (!U.layoutOf(RD))
     return B.sequence({unsupported(Whole, Type::Void),
-                       forget(To.Node, U.sizeOf(To.Ty), To.Range)});
+                       havoc(To.Node, U.sizeOf(To.Ty), To.Range)});
   SmallVector<LValue> Parts;
   for (const CXXBaseSpecifier &Base : RD->bases())
     Parts.push_back(base(To, Base.getType()));
@@ -187,7 +190,7 @@ NodeId FunctionLowering::aggregate(const LValue &To, const Expr *E) {
   E = unwrap(E);
   SourceRange Range = E->getSourceRange();
   auto Unknown = [&](NodeId Cause) {
-    return B.sequence({Cause, forget(To.Node, U.sizeOf(To.Ty), Range)});
+    return B.sequence({Cause, havoc(To.Node, U.sizeOf(To.Ty), Range)});
   };
   Nesting Level(*this);
   if (Level.isTooDeep())

@@ -26,6 +26,9 @@ private:
   }
   NodeId write(StringRef Operand, NodeId Value);
   NodeId address(StringRef Operand);
+  NodeId asShared(NodeId Address) {
+    return node(Op::AsShared, Type::Ptr, {Address});
+  }
   NodeId node(Op Kind, Type Ty, ArrayRef<NodeId> Args = {}, Fields With = {}) {
     With.Loc = Loc;
     return B.node(Kind, Ty, Args, With);
@@ -34,6 +37,9 @@ private:
   NodeId instruction(const PtxInstruction &I);
   /// Sets the first operand to unknown functions of the others.
   NodeId opaque(const PtxInstruction &I);
+  /// Records that \p I is not followed, or not exactly.
+  NodeId gap(const PtxInstruction &I, ir::UnknownEffects Effects);
+  /// The same, and makes its outputs unknown.
   NodeId unmodelled(const PtxInstruction &I);
 
   // PtxArithmetic.cpp

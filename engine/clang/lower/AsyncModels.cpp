@@ -26,10 +26,24 @@ static bool isThreadPipeline(QualType T) {
          });
 }
 
+std::optional<int64_t> priorStages(const ModelCall &C) {
+  const TemplateArgumentList *Args = C.Callee->getTemplateSpecializationArgs();
+  if (!Args || Args->get(0).getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return Args->get(0).getAsIntegral().getExtValue();
+}
+
+/// The copies end when a barrier's phase does. We end them at once.
+static NodeId handCopiesToBarrier(ModelCall &C) {
+  C.addGap("the copies that '" + C.shortName() + "' hands to a barrier");
+  return C.node(Op::AsyncWait, Type::Void, {C.B.u32(0)},
+                {.Attrs = {attr::commitsFirst(true)}});
+}
+
 Modelled models::primitiveCopy(ModelCall &C) {
   NodeId To = C.arg(0), From = C.arg(1), Bytes = C.arg(2, Type::U64);
-  uint16_t Align = C.B.integer(Bytes).value_or(1);
-  return C.node(Op::AsyncCopy, Type::Void, {To, From, Bytes}, {.Aux = Align});
+  return C.node(Op::AsyncCopy, Type::Void, {To, From, Bytes},
+                {.Attrs = {asyncCopyAlignment(C.B.integer(Bytes))}});
 }
 
 Modelled models::primitiveCommit(ModelCall &C) {
@@ -49,16 +63,17 @@ Modelled models::memcpyAsync(ModelCall &C) {
   NodeId Bytes = C.B.cast(Type::U64, C.bits(First + 2));
   if (First || !isThreadPipeline(C.typeOfArg(3))) {
     C.S.add(From);
-    return C.B.sequence(
-        {C.node(Op::Havoc, Type::Void, {To, Bytes}, {.Aux = 1})}, C.B.u32(0));
+    return C.B.sequence({C.node(Op::Havoc, Type::Void, {To, Bytes},
+                                {.Attrs = {attr::isGroupCopy(true)}})},
+                        C.B.u32(0));
   }
   // Only cuda::aligned_size_t promises an alignment.
   constexpr int64_t WidestCopy = 16;
-  uint16_t Align =
+  int64_t Align =
       std::min(integerArgument(C.typeOfArg(2), 0).value_or(1), WidestCopy);
-  return C.B.sequence(
-      {C.node(Op::AsyncCopy, Type::Void, {To, From, Bytes}, {.Aux = Align})},
-      C.B.u32(0));
+  return C.B.sequence({C.node(Op::AsyncCopy, Type::Void, {To, From, Bytes},
+                              {.Attrs = {asyncCopyAlignment(Align)}})},
+                      C.B.u32(0));
 }
 
 Modelled models::pipeline(ModelCall &C) {
@@ -94,17 +109,13 @@ Modelled models::pipeline(ModelCall &C) {
   } else if (Waits) {
     NodeId Left = B.binary(Op::Max, B.binary(Op::Sub, Old, One),
                            B.constant(Type::I32, 0));
-    const TemplateArgumentList *Prior =
-        C.Callee->getTemplateSpecializationArgs();
-    if (Name.ends_with("prior") && Prior &&
-        Prior->get(0).getKind() == TemplateArgument::Integral)
-      Left = B.binary(Op::Min, Old,
-                      B.u32(Prior->get(0).getAsIntegral().getExtValue()));
+    if (std::optional<int64_t> Prior = priorStages(C);
+        Prior && Name.ends_with("prior"))
+      Left = B.binary(Op::Min, Old, B.u32(*Prior));
     C.S.add(C.node(Op::AsyncWait, Type::Void,
                    {B.cast(Type::U32, C.F.store(Count, Left))}));
   } else if (Name == "pipeline_producer_commit") {
-    // A barrier now tracks the copies, and its wait is only a Handoff.
-    C.S.add(C.node(Op::AsyncWait, Type::Void, {B.u32(0)}, {.Aux = 1}));
+    C.S.add(handCopiesToBarrier(C));
   }
   return One;
 }
@@ -123,11 +134,11 @@ Modelled models::arrivalBarrier(ModelCall &C) {
   if (Name == "barrier_native_handle" && !C.Args.empty())
     return C.F.address(C.Args[0]);
   if (Name == "__pipeline_arrive_on")
-    return C.node(Op::AsyncWait, Type::Void, {C.B.u32(0)}, {.Aux = 1});
+    return handCopiesToBarrier(C);
   using enum ir::ArrivalKind;
   auto Add = [&](ir::ArrivalKind Kind, NodeId Address, NodeId Count) {
     C.S.add(C.node(Op::Arrival, Type::Void, {Address, Count},
-                   {.Aux = uint16_t(Kind)}));
+                   {.Attrs = {attr::arrivalKind(Kind)}}));
   };
   NodeId One = C.B.u32(1);
   QualType Completion =
@@ -144,8 +155,13 @@ Modelled models::arrivalBarrier(ModelCall &C) {
     Add(Name == "wait" ? Wait : ArriveAndWait, C.self().Node, One);
   else if (Name.contains("wait"))
     C.S.add(C.node(Op::Handoff, Type::Void));
-  else if (Name.contains("arrive"))
-    Add(Unfollowed, C.Object ? C.self().Node : C.B.u32(0), One);
+  else if (!isa<CXXConstructorDecl>(C.Callee) || !C.Args.empty()) {
+    if (Name.contains("arrive"))
+      Add(Unfollowed, C.Object ? C.self().Node : C.B.constant(Type::Ptr, 0),
+          One);
+    if (Name != "max" && !Name.ends_with("_maximum_count"))
+      C.addGap("the barrier operation '" + Name + "'");
+  }
   return One;
 }
 

@@ -134,10 +134,10 @@ NodeId FunctionLowering::broken(const Expr *E) {
   // The text of a macro's use says little about what its body does.
   bool IsHidden = Runs != Side::Host && Range.getBegin().isMacroID();
   // An element of a broken array may be the target of an assignment around it.
-  uint16_t Effects = IsHidden ? ir::MayStoreAnywhere | ir::MayBeBarrier
-                     : Runs != Side::Host && Text.contains('[')
-                         ? ir::MayStoreAnywhere
-                         : 0;
+  ir::UnknownEffects Effects =
+      IsHidden ? ir::MayStoreAnywhere | ir::MayBeBarrier
+      : Runs != Side::Host && Text.contains('[') ? ir::MayStoreAnywhere
+                                                 : ir::NoEffects;
   return S.finish(lostText(Text, Ty, Range, Effects));
 }
 

@@ -12,15 +12,18 @@ static bool isInteger(Type Ty) { return Ty >= Type::I8 && Ty <= Type::U64; }
 
 /// Whether the operation does nothing but compute a value from its operands.
 static bool onlyComputes(Op Kind) {
-  return Kind != Op::Set &&
-         (Kind <= Op::Math || Kind == Op::Not || Kind == Op::Special ||
-          Kind == Op::Property || Kind == Op::StaticBytes);
+  return Kind == Op::Property ||
+         (Kind != Op::Label && ir::infoOf(Kind).Effects == ir::Effect::Pure);
 }
 
 NodeId Builder::node(Op Kind, Type Ty, ArrayRef<NodeId> Args, Fields With) {
-  Nodes.push_back({Kind, Ty, With.Aux, With.Loc, With.Text,
-                   static_cast<uint32_t>(Operands.size()),
-                   static_cast<uint32_t>(Args.size()), With.Imm});
+  ir::Node &N = Nodes.emplace_back(Kind, Ty);
+  for (ir::AttributeValue Value : With.Attrs)
+    N.set(Value);
+  N.Loc = With.Loc;
+  N.Text = With.Text;
+  N.FirstOperand = Operands.size();
+  N.NumOperands = Args.size();
   append_range(Operands, Args);
   return Nodes.size() - 1;
 }
@@ -28,13 +31,13 @@ NodeId Builder::node(Op Kind, Type Ty, ArrayRef<NodeId> Args, Fields With) {
 std::optional<int64_t> Builder::integer(NodeId N) const {
   if (Nodes[N].Kind != Op::Const || ir::isFloat(type(N)))
     return std::nullopt;
-  return Nodes[N].Imm;
+  return Nodes[N].bits();
 }
 
 NodeId Builder::newLocal(StringId Name, uint64_t SizeBytes) {
-  int64_t Index = Locals.size();
+  uint32_t Index = Locals.size();
   Locals.push_back({Name, SizeBytes});
-  return node(Op::Local, Type::Ptr, {}, {.Imm = Index});
+  return node(Op::Local, Type::Ptr, {}, {.Attrs = {attr::localIndex(Index)}});
 }
 
 NodeId Builder::constant(Type Ty, int64_t Value) {
@@ -42,28 +45,36 @@ NodeId Builder::constant(Type Ty, int64_t Value) {
     return Nothing;
   if (ir::isFloat(Ty))
     return real(Ty, static_cast<double>(Value));
-  return node(Op::Const, Ty, {},
-              {Ty == Type::Bool ? Value != 0 : ir::normalize(Ty, Value)});
+  int64_t Bits = Ty == Type::Bool ? Value != 0 : ir::normalize(Ty, Value);
+  return node(Op::Const, Ty, {}, {.Attrs = {attr::bits(Bits)}});
 }
 
 NodeId Builder::real(Type Ty, double Value) {
-  return node(Op::Const, Ty, {}, {.Imm = ir::fromDouble(Ty, Value)});
+  return node(Op::Const, Ty, {},
+              {.Attrs = {attr::bits(ir::fromDouble(Ty, Value))}});
 }
 
 NodeId Builder::get(Type Ty, uint32_t Register) {
-  return node(Op::Get, Ty, {}, {.Imm = Register});
+  return node(Op::Get, Ty, {}, {.Attrs = {attr::registerIndex(Register)}});
 }
 
 NodeId Builder::set(uint32_t Register, NodeId Value, StringId Name) {
-  return node(Op::Set, type(Value), {Value}, {.Imm = Register, .Text = Name});
+  return node(Op::Set, type(Value), {Value},
+              {.Attrs = {attr::registerIndex(Register)}, .Text = Name});
 }
 
 NodeId Builder::global(uint32_t Index) {
-  return node(Op::Global, Type::Ptr, {}, {.Imm = Index});
+  return node(Op::Global, Type::Ptr, {}, {.Attrs = {attr::globalIndex(Index)}});
+}
+
+NodeId Builder::function(uint32_t Index) {
+  return node(Op::Function, Type::Ptr, {},
+              {.Attrs = {attr::functionIndex(Index)}});
 }
 
 NodeId Builder::special(ir::SpecialRegister Which) {
-  return node(Op::Special, Type::U32, {}, {static_cast<int64_t>(Which)});
+  return node(Op::Special, Type::U32, {},
+              {.Attrs = {attr::specialRegister(Which)}});
 }
 
 NodeId Builder::cast(Type Ty, NodeId Value) {
@@ -79,7 +90,7 @@ NodeId Builder::cast(Type Ty, NodeId Value) {
       Known && (*Known >= 0 || !ir::isFloat(Ty) || ir::isSigned(N.Ty)))
     return constant(Ty, *Known);
   if (N.Kind == Op::Const && N.Ty == Type::F64 && Ty == Type::F32)
-    return real(Ty, bit_cast<double>(N.Imm));
+    return real(Ty, bit_cast<double>(N.bits()));
 
   bool Truncates = isInteger(Ty) && isInteger(N.Ty) &&
                    ir::sizeInBytes(Ty) <= ir::sizeInBytes(N.Ty);
@@ -143,7 +154,7 @@ NodeId Builder::binary(Op Kind, Type Ty, NodeId Left, NodeId Right) {
 }
 
 NodeId Builder::math(ir::MathFn Fn, Type Ty, ArrayRef<NodeId> Args) {
-  return node(Op::Math, Ty, Args, {static_cast<int64_t>(Fn)});
+  return node(Op::Math, Ty, Args, {.Attrs = {attr::mathFunction(Fn)}});
 }
 
 NodeId Builder::offset(NodeId Address, int64_t Bytes) {
@@ -200,15 +211,16 @@ NodeId Builder::branch(Type Ty, NodeId Condition, NodeId Then, NodeId Else,
 }
 
 NodeId Builder::jump(uint32_t Label, LocId Loc) {
-  return node(Op::Jump, Type::Void, {}, {.Imm = Label, .Loc = Loc});
+  return node(Op::Jump, Type::Void, {},
+              {.Attrs = {attr::label(Label)}, .Loc = Loc});
 }
 
 NodeId Builder::label(uint32_t Label) {
-  return node(Op::Label, Type::Void, {}, {.Imm = Label});
+  return node(Op::Label, Type::Void, {}, {.Attrs = {attr::label(Label)}});
 }
 
 void Builder::appendEffects(NodeId N, SmallVectorImpl<NodeId> &Out) const {
-  if (Nodes[N].Kind != Op::Seq && !onlyComputes(Nodes[N].Kind)) {
+  if (!onlyComputes(Nodes[N].Kind)) {
     Out.push_back(N);
     return;
   }
@@ -261,10 +273,13 @@ public:
       copySteps(Id, Args);
       if (Args.size() == 1 && !N.Loc && F.Nodes[Args[0]].Kind != Op::Label)
         return Args[0];
-    } else if (N.Kind == Op::Jump && Ahead[N.Imm]) {
-      Used.set(N.Imm);
+    } else if (N.Kind == Op::Jump && Ahead[N.label()]) {
+      Used.set(N.label());
     } else if (N.Kind == Op::Jump) {
-      N = {Op::Unmodelled, Type::Void, AllEffects, N.Loc, StrayJump};
+      N = ir::Node(Op::Unmodelled, Type::Void);
+      N.set(attr::unknownEffects(AllEffects));
+      N.Loc = B[Id].Loc;
+      N.Text = StrayJump;
     } else {
       for (NodeId Operand : B.operands(Id))
         Args.push_back(copy(Operand));
@@ -283,7 +298,7 @@ private:
     for (NodeId Next : Rest.drop_front()) {
       if (B[Next].Kind != Op::Label)
         return false;
-      if (B[Next].Imm == B[Rest[0]].Imm)
+      if (B[Next].label() == B[Rest[0]].label())
         return true;
     }
     return false;
@@ -293,12 +308,12 @@ private:
     ArrayRef<NodeId> Rest = B.operands(Seq);
     for (NodeId Step : Rest)
       if (B[Step].Kind == Op::Label)
-        Ahead.set(B[Step].Imm);
+        Ahead.set(B[Step].label());
     for (bool Live = true; !Rest.empty(); Rest = Rest.drop_front()) {
       const ir::Node &Step = B[Rest[0]];
       if (Step.Kind == Op::Label) {
-        Ahead.reset(Step.Imm);
-        if (!Used[Step.Imm])
+        Ahead.reset(Step.label());
+        if (!Used[Step.label()])
           continue;
         Live = true;
       }
@@ -323,6 +338,10 @@ void Builder::finish(NodeId Body, StringId StrayJump, ir::Function &F) const {
   F.NumRegisters = NumRegisters;
   F.NumLabels = NumLabels;
   F.HasBody = true;
+}
+
+ir::AttributeValue asyncCopyAlignment(std::optional<int64_t> Bytes) {
+  return attr::alignBytes(Bytes > 0 && Bytes <= UINT16_MAX ? *Bytes : 1);
 }
 
 NodeId Steps::save(NodeId Value) {

@@ -11,6 +11,7 @@
 
 namespace smemlint::lowering {
 
+namespace attr = ir::attr;
 using ir::LocId;
 using ir::NodeId;
 using ir::Op;
@@ -24,14 +25,16 @@ using llvm::StringRef;
 /// An empty Seq: no effect and no value. It also stands for "no node".
 inline constexpr NodeId Nothing = 0;
 
-inline constexpr uint16_t AllEffects =
-    ir::MayStore | ir::MayStoreAnywhere | ir::MayBeBarrier | ir::MayDivert;
+/// What device code may do in a callee that we cannot see.
+inline constexpr ir::UnknownEffects CallEffects =
+    ir::MayStore | ir::MayStoreAnywhere | ir::MayBeBarrier;
+inline constexpr ir::UnknownEffects AllEffects = CallEffects | ir::MayDivert;
 inline constexpr int64_t FullMask = 0xffffffff;
 
 /// The parts of a node that most operations leave at zero.
 struct Fields {
-  int64_t Imm = 0;
-  uint16_t Aux = 0;
+  /// In any order.
+  ir::AttributeValue Attrs[2] = {};
   LocId Loc = 0;
   StringId Text = 0;
 };
@@ -62,6 +65,7 @@ public:
   NodeId get(Type Ty, uint32_t Register);
   NodeId set(uint32_t Register, NodeId Value, StringId Name = 0);
   NodeId global(uint32_t Index);
+  NodeId function(uint32_t Index);
   NodeId special(ir::SpecialRegister Which);
   NodeId cast(Type Ty, NodeId Value);
   /// Like `cast`, but keeps the bits between integers and floating point.
@@ -110,6 +114,9 @@ private:
   std::vector<ir::LocalObject> Locals;
   uint32_t NumRegisters = 0, NumLabels = 0;
 };
+
+/// The alignment that cp.async needs, which is its size if that is known.
+ir::AttributeValue asyncCopyAlignment(std::optional<int64_t> Bytes);
 
 /// Collects nodes that run one after another.
 class Steps {

@@ -13,8 +13,7 @@ namespace smemlint::lowering {
 
 NodeId FunctionLowering::functionAddress(const FunctionDecl *Callee,
                                          bool WantLibraryBody) {
-  return B.node(Op::Function, Type::Ptr, {},
-                {.Imm = U.function(Callee, WantLibraryBody)});
+  return B.function(U.function(Callee, WantLibraryBody));
 }
 
 NodeId FunctionLowering::object(const Expr *E) {
@@ -35,10 +34,10 @@ NodeId FunctionLowering::argument(const Expr *E, QualType Param) {
   return B.sequence({aggregate(Copy, E)}, Copy.Node);
 }
 
-NodeId FunctionLowering::forgetPointee(const Expr *Arg) {
+NodeId FunctionLowering::havocPointee(const Expr *Arg) {
   SourceRange Range = Arg->getSourceRange();
   if (Arg->isGLValue())
-    return forget(address(Arg), U.sizeOf(Arg->getType()), Range);
+    return havoc(address(Arg), U.sizeOf(Arg->getType()), Range);
   // `&config.count` hands over one field; `&data[0]` hands over an array.
   const auto *AddressOf = dyn_cast<UnaryOperator>(Arg->IgnoreParenCasts());
   bool IsOneObject =
@@ -47,9 +46,9 @@ NodeId FunctionLowering::forgetPointee(const Expr *Arg) {
   NodeId Address = value(Arg);
   if (B.integer(Address))
     return Nothing;
-  return forget(Address,
-                IsOneObject ? U.sizeOf(AddressOf->getSubExpr()->getType()) : 0,
-                Range);
+  return havoc(Address,
+               IsOneObject ? U.sizeOf(AddressOf->getSubExpr()->getType()) : 0,
+               Range);
 }
 
 NodeId FunctionLowering::forwardTo(const FunctionDecl *Callee, NodeId Object) {
@@ -59,8 +58,9 @@ NodeId FunctionLowering::forwardTo(const FunctionDecl *Callee, NodeId Object) {
   if (cast<CXXMethodDecl>(Callee)->isInstance())
     Operands.push_back(Object);
   llvm::append_range(Operands, Parameters);
-  return B.node(Op::Call, U.Unit.Functions[B[Operands[0]].Imm].Result, Operands,
-                {.Loc = U.Sources.locate(Current->getLocation())});
+  return B.node(Op::Call,
+                U.Unit.Functions[B[Operands[0]].functionIndex()].Result,
+                Operands, {.Loc = U.Sources.locate(Current->getLocation())});
 }
 
 bool takesNothing(const CXXRecordDecl *Class) {
@@ -128,9 +128,8 @@ NodeId FunctionLowering::unseenCall(const CallSite &Site, const Twine &Reason) {
     Operands.push_back(Arg->isGLValue() ? address(Arg) : value(Arg));
   const Expr *E = Site.Whole;
   if (Site.Result != Nothing)
-    S.add(forget(Site.Result, U.sizeOf(E->getType()), E->getSourceRange()));
-  uint16_t Effects =
-      Runs == Side::Host ? ir::MayStore : AllEffects & ~uint16_t{ir::MayDivert};
+    S.add(havoc(Site.Result, U.sizeOf(E->getType()), E->getSourceRange()));
+  ir::UnknownEffects Effects = Runs == Side::Host ? ir::MayStore : CallEffects;
   return S.finish(
       unmodelled(E->isGLValue() ? Type::Ptr : U.resultType(E->getType()),
                  Reason, Effects, E->getSourceRange(), Operands));

@@ -1,7 +1,7 @@
 // Models of the C++ library's vectors, smart pointers and std::function.
 //
 // Each keeps what it knows in the first two words of the object, in a layout of
-// its own. A method with no model is an ordinary call, which forgets them.
+// its own. A method with no model is an ordinary call, which havocs them.
 
 #include "engine/clang/lower/Models.h"
 #include "clang/AST/DeclTemplate.h"
@@ -58,7 +58,8 @@ static void emplace(ModelCall &C, const LValue &To,
       C.S.add(C.F.copy(To, From, C.range()));
     if (Args[0]->isXValue() && !To.Ty.isTriviallyCopyableType(C.F.U.Context))
       C.S.add(C.node(Op::Copy, Type::Void,
-                     {From.Node, allocate(C), C.B.bytes(C.F.U.sizeOf(To.Ty))}));
+                     {From.Node, allocate(C), C.B.bytes(C.F.U.sizeOf(To.Ty))},
+                     {.Attrs = {attr::alignBytes(1)}}));
     return;
   }
   SmallVector<const CXXConstructorDecl *, 2> Viable;
@@ -151,8 +152,8 @@ private:
                      at(C.node(Op::IfFixed, Type::U64, {size()})));
     if (Method != "rbegin" && Method != "rend")
       return std::nullopt;
-    return B.sequence({F.forget(at(B.bytes(0)), 0, C.range()),
-                       F.forget(C.Result, WordBytes, C.range())});
+    return B.sequence({F.havoc(at(B.bytes(0)), 0, C.range()),
+                       F.havoc(C.Result, WordBytes, C.range())});
   }
 
   NodeId append() {
@@ -175,8 +176,8 @@ private:
     if (!Element.isNull()) {
       NodeId Elements = allocate(C);
       if (Source != Nothing)
-        C.S.add(
-            C.node(Op::Copy, Type::Void, {Elements, Source, bytesOf(Count)}));
+        C.S.add(C.node(Op::Copy, Type::Void, {Elements, Source, bytesOf(Count)},
+                       {.Attrs = {attr::alignBytes(1)}}));
       C.S.add(F.store(pointerAt(C, Object, 1), Elements));
     }
     C.S.add(F.store(sizeOf(Object), Count));

@@ -24,7 +24,7 @@ NodeId FunctionLowering::declareStatic(const VarDecl *VD) {
   Variables[VD] = P;
   if (!VD->getInit() || B[P.Node].Kind != Op::Global)
     return Nothing;
-  const ir::Global &G = U.Unit.Globals[B[P.Node].Imm];
+  const ir::Global &G = U.Unit.Globals[B[P.Node].globalIndex()];
   if (G.HasInitial || G.Where != ir::Space::Host || G.SizeBytes == 0 ||
       VD->hasConstantInitialization())
     return Nothing;
@@ -58,7 +58,8 @@ NodeId FunctionLowering::declare(const VarDecl *VD, SourceRange Statement) {
   else if (MayHaveGaps && !U.errorIn(Statement).empty())
     S.add(brokenDeclaration(VD, Statement));
   else if (P.Kind == LValue::Register)
-    S.add(B.node(Op::Declare, Type::Void, {}, {.Imm = B[P.Node].Imm}));
+    S.add(B.node(Op::Declare, Type::Void, {},
+                 {.Attrs = {attr::registerIndex(B[P.Node].registerIndex())}}));
   scheduleDestructor(VD, P);
   if (const auto *Decomposition = dyn_cast<DecompositionDecl>(VD))
     for (const BindingDecl *Binding : Decomposition->flat_bindings())

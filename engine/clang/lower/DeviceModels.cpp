@@ -11,7 +11,8 @@ namespace smemlint::lowering {
 Modelled models::barrier(ModelCall &C) {
   if (C.Variant < 0)
     return C.node(Op::Barrier, Type::Void);
-  return C.node(Op::Barrier, Type::I32, {C.arg(0, Type::Bool)}, {C.Variant});
+  return C.node(Op::Barrier, Type::I32, {C.arg(0, Type::Bool)},
+                {.Attrs = {attr::voteKind(C.variant<ir::VoteKind>())}});
 }
 
 Modelled models::namedBarrier(ModelCall &C) {
@@ -42,14 +43,16 @@ Modelled models::shuffle(ModelCall &C) {
   NodeId Width = C.Args.size() > First + 2
                      ? C.arg(First + 2, Type::I32)
                      : C.B.constant(Type::I32, WarpThreads);
-  return C.yield(C.node(Op::Shuffle, C.B.type(Value),
-                        {Mask, Value, Lane, Width}, {C.Variant}));
+  return C.yield(
+      C.node(Op::Shuffle, C.B.type(Value), {Mask, Value, Lane, Width},
+             {.Attrs = {attr::shuffleKind(C.variant<ir::ShuffleKind>())}}));
 }
 
 Modelled models::vote(ModelCall &C) {
   bool HasMask = C.Args.size() > 1;
   return C.node(Op::Vote, C.resultType(),
-                {maskOf(C, HasMask), C.arg(HasMask, Type::Bool)}, {C.Variant});
+                {maskOf(C, HasMask), C.arg(HasMask, Type::Bool)},
+                {.Attrs = {attr::voteKind(C.variant<ir::VoteKind>())}});
 }
 
 Modelled models::warpReduce(ModelCall &C) {
@@ -113,7 +116,7 @@ static NodeId atomicAccess(ModelCall &C, const LValue &Target,
   Ty = IsWide ? Type::U64 : Ty;
   for (NodeId Value : Values)
     Operands.push_back(C.B.cast(Ty, IsWide ? C.S.hold(Value) : Value));
-  Fields With{.Aux = static_cast<uint16_t>(Kind),
+  Fields With{.Attrs = {attr::atomicKind(Kind)},
               .Text = C.F.U.spell(Target.Ty)};
   if (IsWide) {
     C.S.add(C.node(Op::Atomic, Ty, Operands, With));
@@ -125,7 +128,7 @@ static NodeId atomicAccess(ModelCall &C, const LValue &Target,
 Modelled models::atomic(ModelCall &C) {
   if (!C.typeOfArg(0)->isPointerType() || C.F.Runs == Side::Host)
     return std::nullopt;
-  auto Kind = static_cast<ir::AtomicKind>(C.Variant);
+  auto Kind = C.variant<ir::AtomicKind>();
   LValue Target = C.pointee(0);
   SmallVector<NodeId> Values{C.bits(1)};
   if (Kind == ir::AtomicKind::CompareSwap)
@@ -160,6 +163,8 @@ Modelled models::atomicObject(ModelCall &C) {
   StringRef Method = C.shortName();
   if (Method.starts_with("notify"))
     return Nothing;
+  if (Method == "wait")
+    C.addGap("a wait on an atomic");
   if (Method == "load" || Method == "wait" || isa<CXXConversionDecl>(C.Callee))
     return C.yield(atomicAccess(C, Target, Load, {}));
   if (Method.starts_with("compare_exchange") && C.Args.size() > 1) {
@@ -216,9 +221,9 @@ Modelled models::combined(ModelCall &C) {
                              C.B.special(ThreadY), C.B.special(ThreadZ)}));
 }
 
-Modelled models::forgetFirst(ModelCall &C) {
+Modelled models::havocFirst(ModelCall &C) {
   C.discardArgs(1);
-  return C.F.forgetPointee(C.Args[0]);
+  return C.F.havocPointee(C.Args[0]);
 }
 
 Modelled models::warpMatrix(ModelCall &C) {
@@ -232,10 +237,11 @@ Modelled models::warpMatrix(ModelCall &C) {
   LValue Matrix = C.pointee(!Stores);
   uint64_t Bytes = C.F.U.sizeOf(Matrix.Ty);
   if (!Stores)
-    C.S.add(C.F.forgetPointee(C.Args[0]));
+    C.S.add(C.F.havocPointee(C.Args[0]));
   if (!M || !N || !K || !Layout || !Bytes)
     return C.F.unmodelled(Type::Void, "a matrix of sub-byte elements",
-                          Stores ? ir::MayStore : 0, C.range(), {Matrix.Node});
+                          Stores ? ir::MayStore : ir::MayLoadAnywhere,
+                          C.range(), {Matrix.Node});
 
   StringRef Use = className(templateArgument(Fragment, 0)->getAsType());
   NodeId Rows = C.B.u32(Use == "matrix_b" ? *K : *M);
@@ -251,7 +257,7 @@ Modelled models::warpMatrix(ModelCall &C) {
        C.B.binary(Op::Mul, C.B.branch(Type::U32, ByColumn, Rows, Columns),
                   Size),
        C.B.binary(Op::Mul, Type::U32, C.arg(2), Size)},
-      {.Aux = Stores, .Text = C.F.U.spell(Matrix.Ty)});
+      {.Attrs = {attr::isMatrixStore(Stores)}, .Text = C.F.U.spell(Matrix.Ty)});
 }
 
 Modelled models::unsupported(ModelCall &C) {
@@ -263,7 +269,7 @@ Modelled models::unsupported(ModelCall &C) {
                              ? "the bulk copy '"
                              : "the cluster operation '") +
                             C.shortName() + "'",
-                        C.Variant, C.range(), Operands);
+                        C.variant<ir::UnknownEffects>(), C.range(), Operands);
 }
 
 } // namespace smemlint::lowering

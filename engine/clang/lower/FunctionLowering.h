@@ -70,8 +70,9 @@ public:
   /// A pure function of \p Args, the same wherever \p Name is.
   NodeId opaque(Type Ty, llvm::StringRef Name, llvm::ArrayRef<NodeId> Args);
   NodeId input(Type Ty, const llvm::Twine &Text, clang::SourceRange Range);
-  NodeId unmodelled(Type Ty, const llvm::Twine &Reason, uint16_t Effects,
-                    clang::SourceRange Range, llvm::ArrayRef<NodeId> Args = {});
+  NodeId unmodelled(Type Ty, const llvm::Twine &Reason,
+                    ir::UnknownEffects Effects, clang::SourceRange Range,
+                    llvm::ArrayRef<NodeId> Args = {});
   LocId loc(const clang::Stmt *S) {
     return U.Sources.locate(S->getSourceRange());
   }
@@ -82,11 +83,12 @@ public:
   NodeId address(const LValue &P);
   NodeId address(const clang::Expr *E) { return address(lvalue(E)); }
   NodeId load(const LValue &P);
-  NodeId store(const LValue &P, NodeId Value, uint16_t Flags = 0);
+  NodeId store(const LValue &P, NodeId Value,
+               ir::AccessFlags Flags = ir::PlainAccess);
   LValue member(const LValue &Object, const clang::FieldDecl *Field);
   /// Makes \p P fit to be used more than once.
   LValue hold(LValue P, Steps &S);
-  NodeId forget(NodeId Address, uint64_t Bytes, clang::SourceRange Range);
+  NodeId havoc(NodeId Address, uint64_t Bytes, clang::SourceRange Range);
   NodeId temporary(clang::QualType T);
 
   // Aggregates and calls.
@@ -98,13 +100,13 @@ public:
   NodeId argument(const clang::Expr *E, clang::QualType Param);
   /// The address of a method's object.
   NodeId object(const clang::Expr *E);
-  /// Forgets what a callee that we cannot see may write through \p Arg.
-  NodeId forgetPointee(const clang::Expr *Arg);
+  /// Havocs what a callee that we cannot see may write through \p Arg.
+  NodeId havocPointee(const clang::Expr *Arg);
   /// Calls \p Closure, whose class `takesNothing`.
   NodeId invoke(const clang::Expr *Closure);
   /// Calls the function itself, and no model of it.
   NodeId plainCall(const CallSite &Site);
-  /// If \p Arg is a lambda, forgets what a call that we cannot see may change.
+  /// If \p Arg is a lambda, havocs what a call that we cannot see may change.
   NodeId escapeLambda(const clang::Expr *Arg);
   /// A call of a host function that cannot be told.
   NodeId unknownCall(llvm::ArrayRef<NodeId> Args);
@@ -243,7 +245,7 @@ private:
   NodeId lostAt(const clang::NullStmt *Null);
   /// What \p Text may have done, going by its tokens.
   NodeId lostText(llvm::StringRef Text, Type Ty, clang::SourceRange Range,
-                  uint16_t Effects = 0);
+                  ir::UnknownEffects Effects = ir::NoEffects);
   NodeId clobber(const clang::ValueDecl *D, llvm::StringRef Reason,
                  clang::SourceRange Range);
 

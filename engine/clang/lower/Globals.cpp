@@ -40,7 +40,7 @@ std::optional<ir::InitialValue> UnitLowering::scalarValue(const APValue &Value,
                                                           QualType T) {
   ir::InitialValue Result{.Ty = typeOf(T)};
   if (Value.isInt() && Value.getInt().getBitWidth() <= 64) {
-    Result.Imm = ir::normalize(
+    Result.Value = ir::normalize(
         Result.Ty, Value.getInt().extend(65).trunc(64).getZExtValue());
     return Result;
   }
@@ -50,7 +50,7 @@ std::optional<ir::InitialValue> UnitLowering::scalarValue(const APValue &Value,
     Real.convert(Result.Ty == Type::F32 ? llvm::APFloat::IEEEsingle()
                                         : llvm::APFloat::IEEEdouble(),
                  llvm::APFloat::rmNearestTiesToEven, &Inexact);
-    Result.Imm = Real.bitcastToAPInt().getZExtValue();
+    Result.Value = Real.bitcastToAPInt().getZExtValue();
     return Result;
   }
   if (!Value.isLValue() || !Value.getLValueOffset().isZero())
@@ -60,14 +60,14 @@ std::optional<ir::InitialValue> UnitLowering::scalarValue(const APValue &Value,
   const auto *Base = Value.getLValueBase().dyn_cast<const ValueDecl *>();
   if (const auto *FD = dyn_cast_or_null<FunctionDecl>(Base)) {
     Result.Kind = Op::Function;
-    Result.Imm = function(FD, sideOf(FD) == Side::Device);
+    Result.Value = function(FD, sideOf(FD) == Side::Device);
     return Result;
   }
   const auto *VD = dyn_cast_or_null<VarDecl>(Base);
   if (!VD || !VD->hasGlobalStorage())
     return std::nullopt;
   Result.Kind = Op::Global;
-  Result.Imm = global(VD);
+  Result.Value = global(VD);
   return Result;
 }
 
@@ -91,7 +91,7 @@ bool UnitLowering::flatten(const APValue &Value, QualType T, uint64_t Offset,
                    Offset, Out);
   if (!Value.isStruct()) {
     std::optional<ir::InitialValue> Scalar = scalarValue(Value, T);
-    if (Scalar && (Scalar->Kind != Op::Const || Scalar->Imm)) {
+    if (Scalar && (Scalar->Kind != Op::Const || Scalar->Value)) {
       Scalar->OffsetBytes = Offset;
       Out.push_back(*Scalar);
     }

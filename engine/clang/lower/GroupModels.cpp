@@ -127,8 +127,10 @@ public:
                            B.binary(Op::Sub, tileSize(Of), B.u32(1))));
   }
   NodeId axis(ir::SpecialRegister X, int I) {
-    return B.node(Op::Special, Type::U32, {},
-                  {.Imm = static_cast<int>(X) + I, .Aux = 1});
+    auto Which = static_cast<ir::SpecialRegister>(static_cast<int>(X) + I);
+    return B.node(
+        Op::Special, Type::U32, {},
+        {.Attrs = {attr::specialRegister(Which), attr::isImplicit(true)}});
   }
   NodeId volume(ir::SpecialRegister X) {
     return B.binary(Op::Mul, B.binary(Op::Mul, axis(X, 0), axis(X, 1)),
@@ -239,11 +241,11 @@ Modelled exchange(ModelCall &C, Group &G, StringRef Method) {
     return C.yield(
         C.node(Op::Shuffle, B.type(Value),
                {G.lanes(), Value, C.arg(1, Type::I32), B.cast(Type::I32, Size)},
-               {static_cast<int64_t>(*Kind)}));
+               {.Attrs = {attr::shuffleKind(*Kind)}}));
   if (Vote && (InWarp || (!Threads && Vote != ir::VoteKind::Ballot))) {
     NodeId Result =
         C.node(Op::Vote, Type::U32, {G.lanes(), B.cast(Type::Bool, Value)},
-               {static_cast<int64_t>(*Vote)});
+               {.Attrs = {attr::voteKind(*Vote)}});
     return Vote == ir::VoteKind::Ballot
                ? B.binary(Op::Shr, Result, G.firstLane(Size))
                : Result;
@@ -255,7 +257,7 @@ Modelled exchange(ModelCall &C, Group &G, StringRef Method) {
   if (Vote)
     return All;
   if (Method == "match_all" && C.Args.size() > 1)
-    C.S.add(C.F.forgetPointee(C.Args[1]));
+    C.S.add(C.F.havocPointee(C.Args[1]));
   return C.yield(C.F.opaque(B.type(Value), C.Name,
                             {All, Kind == Index ? C.arg(1) : G.rank()}));
 }
@@ -278,8 +280,8 @@ Modelled models::makeGroup(ModelCall &C) {
   if (Known == Coalesced || B.integer(Parent.shape()) == Coalesced) {
     C.discardArgs(1);
     return create(C, B.u32(Coalesced),
-                  C.F.unmodelled(Type::U32, "a partition of a warp by value", 0,
-                                 C.range()));
+                  C.F.unmodelled(Type::U32, "a partition of a warp by value",
+                                 ir::NoEffects, C.range()));
   }
   if (!Known && C.Args.size() < 2)
     return std::nullopt;
@@ -315,7 +317,7 @@ Modelled models::groupCopy(ModelCall &C) {
     Bytes = C.B.scale(C.B.binary(Op::Min, Type::U64, Bytes, C.bits(4)),
                       std::max<uint64_t>(C.F.U.sizeOf(To.Ty), 1));
   return C.node(Op::Havoc, Type::Void, {To.Node, C.B.cast(Type::U64, Bytes)},
-                {.Aux = 1});
+                {.Attrs = {attr::isGroupCopy(true)}});
 }
 
 Modelled models::groupOperation(ModelCall &C) {
@@ -349,11 +351,16 @@ Modelled models::groupOperation(ModelCall &C) {
     return llvm::is_contained(Names, Name);
   };
   if (B.integer(G.shape()) == Cluster) {
-    C.Variant = Name == "sync" ? ir::MayBeBarrier | ir::MayStoreAnywhere : 0;
+    C.Variant = Name == "sync" ? ir::MayBeBarrier | ir::MayStoreAnywhere
+                               : ir::NoEffects;
     return unsupported(C);
   }
+  // `wait_prior<1>(block)` leaves a copy in flight, and we wait for them all.
+  if (Name == "wait_prior" && priorStages(C) != 0)
+    C.addGap("the copies that 'wait_prior' leaves in flight");
   if (Name.starts_with("wait"))
-    C.S.add(C.node(Op::AsyncWait, Type::Void, {B.u32(0)}, {.Aux = 1}));
+    C.S.add(C.node(Op::AsyncWait, Type::Void, {B.u32(0)},
+                   {.Attrs = {attr::commitsFirst(true)}}));
   if (IsOneOf({"sync", "synchronize", "wait", "wait_prior"}))
     return G.sync();
   if (Name == "barrier_wait")

@@ -12,8 +12,8 @@ NodeId FunctionLowering::temporary(QualType T) {
   return B.newLocal(0, U.sizeOf(T));
 }
 
-NodeId FunctionLowering::forget(NodeId Address, uint64_t Bytes,
-                                SourceRange Range) {
+NodeId FunctionLowering::havoc(NodeId Address, uint64_t Bytes,
+                               SourceRange Range) {
   return B.node(Op::Havoc, Type::Void,
                 {B.cast(Type::Ptr, Address), B.bytes(Bytes)},
                 {.Loc = U.Sources.locate(Range)});
@@ -22,7 +22,7 @@ NodeId FunctionLowering::forget(NodeId Address, uint64_t Bytes,
 NodeId FunctionLowering::thisPointer() {
   if (This.Node != Nothing)
     return This.Node;
-  return unmodelled(Type::Ptr, "a 'this' with no object", 0,
+  return unmodelled(Type::Ptr, "a 'this' with no object", ir::NoEffects,
                     Current->getLocation());
 }
 
@@ -51,9 +51,17 @@ NodeId FunctionLowering::address(const LValue &P) {
   return B.sequence({store(Home, P.Node)}, Home.Node);
 }
 
-static uint16_t accessFlags(const LValue &P) {
-  return (P.Ty.isVolatileQualified() ? ir::Volatile : 0) |
-         (P.NumBits ? ir::BitField : 0) | (P.IsPacked ? ir::Unaligned : 0);
+static Fields accessFields(UnitLowering &U, const LValue &P,
+                           ir::AccessFlags Flags) {
+  if (P.Ty.isVolatileQualified())
+    Flags |= ir::Volatile;
+  if (P.NumBits)
+    Flags |= ir::BitField;
+  if (P.IsPacked)
+    Flags |= ir::Unaligned;
+  return {.Attrs = {attr::enclosingStruct(P.Within), attr::accessFlags(Flags)},
+          .Loc = U.Sources.locate(P.Range),
+          .Text = U.spell(P.Ty)};
 }
 
 NodeId FunctionLowering::load(const LValue &P) {
@@ -63,11 +71,8 @@ NodeId FunctionLowering::load(const LValue &P) {
   if (Ty == Type::Void)
     return B.effects(P.Node);
   Type Unit = P.NumBits && Ty == Type::Bool ? Type::U8 : Ty;
-  NodeId Value = B.node(Op::Load, Unit, {address(P)},
-                        {.Imm = P.Within.pack(),
-                         .Aux = accessFlags(P),
-                         .Loc = U.Sources.locate(P.Range),
-                         .Text = U.spell(P.Ty)});
+  NodeId Value =
+      B.node(Op::Load, Unit, {address(P)}, accessFields(U, P, ir::PlainAccess));
   if (!P.NumBits)
     return Value;
   int64_t Spare = 8 * ir::sizeInBytes(Unit) - P.NumBits;
@@ -75,17 +80,16 @@ NodeId FunctionLowering::load(const LValue &P) {
   return B.cast(Ty, B.binary(Op::Shr, Value, B.u32(Spare)));
 }
 
-NodeId FunctionLowering::store(const LValue &P, NodeId Value, uint16_t Flags) {
+NodeId FunctionLowering::store(const LValue &P, NodeId Value,
+                               ir::AccessFlags Flags) {
   Type Ty = P.Kind == LValue::Memory ? U.typeOf(P.Ty) : B.type(P.Node);
   Value = B.cast(Ty, Value);
   if (P.Kind == LValue::Register)
-    return B.set(B[P.Node].Imm, Value, P.Decl ? U.nameOf(P.Decl) : 0);
+    return B.set(B[P.Node].registerIndex(), Value,
+                 P.Decl ? U.nameOf(P.Decl) : 0);
   if (Ty == Type::Void)
     return B.sequence({Value, P.Node});
-  Fields With{.Imm = P.Within.pack(),
-              .Aux = static_cast<uint16_t>(Flags | accessFlags(P)),
-              .Loc = U.Sources.locate(P.Range),
-              .Text = U.spell(P.Ty)};
+  Fields With = accessFields(U, P, Flags);
   if (!P.NumBits)
     return B.node(Op::Store, Ty, {address(P), Value}, With);
 
@@ -182,7 +186,7 @@ LValue FunctionLowering::variable(const ValueDecl *D, const Expr *Use) {
           unmodelled(U.typeOf(T),
                      D->isInvalidDecl() ? U.whyBroken(D->getSourceRange())
                                         : "a variable that is out of reach",
-                     0, Range),
+                     ir::NoEffects, Range),
           T, Range};
 }
 
@@ -205,7 +209,7 @@ LValue FunctionLowering::memberExpression(const MemberExpr *E) {
   if (Runs != Side::Host && Field->getParent()->isUnion() &&
       P.Kind == LValue::Memory && !P.Ty->isScalarType())
     P.Node = B.node(Op::Name, Type::Ptr, {P.Node},
-                    {.Aux = 1,
+                    {.Attrs = {attr::isUnionMember(true)},
                      .Loc = U.Sources.locate(Field->getSourceRange()),
                      .Text = U.nameOf(Field)});
   return P;

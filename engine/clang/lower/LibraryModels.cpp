@@ -21,14 +21,15 @@ Modelled models::addressOf(ModelCall &C) { return C.F.address(C.Args[0]); }
 Modelled models::copyBytes(ModelCall &C) {
   NodeId To = C.S.hold(C.arg(0));
   C.S.add(C.node(Op::Copy, Type::Void, {To, C.arg(1), C.arg(2, Type::U64)},
-                 {.Aux = 1}));
+                 {.Attrs = {attr::alignBytes(1)}}));
   return To;
 }
 
 Modelled models::fillBytes(ModelCall &C) {
   NodeId To = C.S.hold(C.arg(0));
   C.S.add(C.node(Op::Fill, Type::Void,
-                 {To, C.arg(1, Type::U8), C.arg(2, Type::U64)}, {.Aux = 1}));
+                 {To, C.arg(1, Type::U8), C.arg(2, Type::U64)},
+                 {.Attrs = {attr::alignBytes(1)}}));
   return To;
 }
 
@@ -43,7 +44,7 @@ Modelled models::input(ModelCall &C) {
   for (auto [Arg, Param] : llvm::zip(C.Args, C.Callee->parameters()))
     C.S.add(allowsWriting(Param->getType()) &&
                     !Param->getType()->isVoidPointerType()
-                ? C.F.forgetPointee(Arg)
+                ? C.F.havocPointee(Arg)
                 : C.F.discard(Arg));
   if (!C.Name.starts_with("rand"))
     return newInput(C, C.resultType());
@@ -62,16 +63,17 @@ Modelled models::filledAllocation(ModelCall &C) {
   if (C.Name == "calloc")
     C.S.add(C.node(Op::Fill, Type::Void,
                    {Address, C.B.constant(Type::U8, 0),
-                    C.B.binary(Op::Mul, Type::U64, C.arg(0), C.arg(1))}));
+                    C.B.binary(Op::Mul, Type::U64, C.arg(0), C.arg(1))},
+                   {.Attrs = {attr::alignBytes(1)}}));
   else
     C.discardArgs();
   return Address;
 }
 
-/// Stores a new input, named after \p Target, or else forgets \p P.
+/// Stores a new input, named after \p Target, or else havocs \p P.
 static NodeId readInto(ModelCall &C, const LValue &P, const Expr *Target) {
   if (!P.Ty->isArithmeticType() || P.Ty->isCharType())
-    return C.F.forgetPointee(Target);
+    return C.F.havocPointee(Target);
   std::string Name = C.F.U.Sources.excerpt(Target->getSourceRange());
   return C.F.store(
       P, C.F.input(C.F.U.typeOf(P.Ty), StringRef(Name).ltrim('&'), C.range()));
@@ -137,7 +139,7 @@ static bool takesNumbers(const ModelCall &C, unsigned Count) {
 }
 
 Modelled models::extreme(ModelCall &C) {
-  auto Kind = static_cast<Op>(C.Variant);
+  auto Kind = C.variant<Op>();
   if (const auto *List =
           dyn_cast<CXXStdInitializerListExpr>(unwrap(C.Args[0]))) {
     const auto *Items =
@@ -160,7 +162,7 @@ Modelled models::multiply24(ModelCall &C) {
 }
 
 Modelled models::math(ModelCall &C) {
-  auto Fn = static_cast<ir::MathFn>(C.Variant);
+  auto Fn = C.variant<ir::MathFn>();
   unsigned Count = Fn == ir::MathFn::Pow || Fn == ir::MathFn::MulHigh ? 2 : 1;
   if (!takesNumbers(C, Count))
     return std::nullopt;
@@ -270,8 +272,8 @@ Modelled models::pureFunction(ModelCall &C) {
   };
   bool Updates = C.Callee->isOverloadedOperator() && !Assigns;
   for (auto [I, Output] : llvm::enumerate(Outputs))
-    C.S.add(
-        C.write(Output, Compute(Output.Ty, I + 1), Updates ? ir::Update : 0));
+    C.S.add(C.write(Output, Compute(Output.Ty, I + 1),
+                    Updates ? ir::Update : ir::PlainAccess));
   if (C.Whole->isGLValue())
     return Outputs.empty() ? Nothing : C.F.address(Outputs.back());
   return C.yield(Compute(C.Whole->getType(), 0));

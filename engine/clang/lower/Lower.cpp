@@ -13,7 +13,7 @@ static void skip(UnitLowering &U, const FunctionDecl *Kernel,
                  const FunctionDecl *Written, bool IsUninstantiated) {
   SourceRange Range = Written->getSourceRange();
   U.Unit.SkippedKernels.push_back(
-      {U.Sources.intern(U.displayName(Kernel)),
+      {U.baseName(U.displayName(Kernel)),
        U.Sources.locate(Written->getLocation()),
        U.Sources.intern(IsUninstantiated ? "the template is never instantiated"
                                          : U.whyBroken(Range)),

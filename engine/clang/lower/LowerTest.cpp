@@ -243,7 +243,7 @@ TEST(Lower, Errors) {
     })");
   EXPECT_THAT(L["called"], ContainsRegex("Unmodelled.*/6 .*absent_barrier"));
   EXPECT_THAT(L["dropped"], HasSubstr("Set r0 'i'(Unmodelled"));
-  EXPECT_THAT(L["global"], HasSubstr("Forget(@total, "));
+  EXPECT_THAT(L["global"], HasSubstr("Havoc(@total, "));
   EXPECT_THAT(L["intact"], Not(HasSubstr("Unmodelled")));
   EXPECT_THAT(L["guarded"], ContainsRegex("Unmodelled.*/8 "));
   EXPECT_THAT(L["extension"],
@@ -251,7 +251,7 @@ TEST(Lower, Errors) {
                     HasSubstr("Set r3(Input.i64 'x.size(0)'())"),
                     ContainsRegex("Launch.*Mul.i64.r3, 4:i64"),
                     Not(HasSubstr("Unmodelled"))));
-  EXPECT_THAT(L.all(), HasSubstr("skipped broken<int>: member reference"));
+  EXPECT_THAT(L.all(), HasSubstr("skipped broken: member reference"));
 }
 
 TEST(Lower, DeepNestingIsCutOff) {

@@ -37,20 +37,23 @@ std::optional<LValue> ModelCall::field(const LValue &Object, StringRef Field) {
   return std::nullopt;
 }
 
-static Fields accessFields(UnitLowering &U, const LValue &P, uint16_t Flags) {
+static Fields accessFields(UnitLowering &U, const LValue &P,
+                           ir::AccessFlags Flags) {
   if (P.Ty.isVolatileQualified())
     Flags |= ir::Volatile;
   if (U.alignOf(P.Ty) < U.sizeOf(P.Ty))
     Flags |= ir::Unaligned;
-  return {
-      .Aux = Flags, .Loc = U.Sources.locate(P.Range), .Text = U.spell(P.Ty)};
+  return {.Attrs = {attr::accessFlags(Flags)},
+          .Loc = U.Sources.locate(P.Range),
+          .Text = U.spell(P.Ty)};
 }
 
 NodeId ModelCall::read(const LValue &P) {
   if (!isAggregate(P.Ty))
     return F.load(P);
   if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
-    return B.node(Op::Load, Ty, {P.Node}, accessFields(F.U, P, 0));
+    return B.node(Op::Load, Ty, {P.Node},
+                  accessFields(F.U, P, ir::PlainAccess));
   LValue Copy{LValue::Memory, F.temporary(P.Ty), P.Ty};
   return B.sequence({F.copy(Copy, P, P.Range)},
                     B.get(Type::U64, B.newRegister()));
@@ -67,13 +70,13 @@ NodeId ModelCall::bits(unsigned I) {
   return read(F.lvalue(Source));
 }
 
-NodeId ModelCall::write(const LValue &P, NodeId Bits, uint16_t Flags) {
+NodeId ModelCall::write(const LValue &P, NodeId Bits, ir::AccessFlags Flags) {
   if (!isAggregate(P.Ty))
     return F.store(P, Bits, Flags);
   if (Type Ty = bitsType(P.Ty); Ty != Type::Void)
     return B.node(Op::Store, Ty, {P.Node, B.cast(Ty, Bits)},
                   accessFields(F.U, P, Flags));
-  return B.sequence({Bits, F.forget(P.Node, F.U.sizeOf(P.Ty), P.Range)});
+  return B.sequence({Bits, F.havoc(P.Node, F.U.sizeOf(P.Ty), P.Range)});
 }
 
 NodeId ModelCall::yield(NodeId Bits) {
@@ -92,6 +95,10 @@ NodeId ModelCall::node(Op Kind, Type Ty, ArrayRef<NodeId> Operands,
                        Fields With) {
   With.Loc = F.loc(Whole);
   return B.node(Kind, Ty, Operands, With);
+}
+
+void ModelCall::addGap(const Twine &Reason) {
+  S.add(F.unmodelled(Type::Void, Reason, ir::MayLoadAnywhere, range()));
 }
 
 } // namespace smemlint::lowering

@@ -70,6 +70,8 @@ SmallVector<const Model *, 2> findModels(StringRef Name) {
   return Rows;
 }
 
+bool isWarpCollective(StringRef Name) { return Name.starts_with("cub::Warp"); }
+
 bool entersLibraryBody(const FunctionDecl *Callee, StringRef Name,
                        Side Caller) {
   if (isLambdaCallOperator(Callee) || matchesAny(HostValues, Name) ||

@@ -16,6 +16,10 @@ struct ModelCall : CallSite {
 
   /// The last part of Name: "sync" for "thread_block::sync".
   StringRef shortName() const { return Name.substr(Name.rfind(':') + 1); }
+  /// The row's Variant, where that is of an enumeration.
+  template <typename Enum> Enum variant() const {
+    return static_cast<Enum>(Variant);
+  }
   clang::SourceRange range() const { return Whole->getSourceRange(); }
   clang::QualType typeOfArg(unsigned I) const { return Args[I]->getType(); }
   /// The type of the call's value; the integer that holds a small aggregate.
@@ -35,7 +39,8 @@ struct ModelCall : CallSite {
   /// Reads \p P as one scalar, even if it is a small aggregate like `half`.
   NodeId read(const LValue &P);
   NodeId bits(unsigned I);
-  NodeId write(const LValue &P, NodeId Bits, uint16_t Flags = 0);
+  NodeId write(const LValue &P, NodeId Bits,
+               ir::AccessFlags Flags = ir::PlainAccess);
   /// Makes \p Bits the call's value, which may be an aggregate.
   NodeId yield(NodeId Bits);
   /// Evaluates the arguments from \p First on, only for their effects.
@@ -43,6 +48,8 @@ struct ModelCall : CallSite {
   /// A node placed at the call.
   NodeId node(Op Kind, Type Ty, ArrayRef<NodeId> Operands = {},
               Fields With = {});
+  /// Records that the call's work on shared memory is not followed.
+  void addGap(const llvm::Twine &Reason);
 
   FunctionLowering &F;
   Builder &B;
@@ -75,6 +82,9 @@ std::string modelName(const clang::FunctionDecl *FD);
 /// The models to try for \p Name, in order.
 SmallVector<const Model *, 2> findModels(StringRef Name);
 
+/// Whether the library function \p Name works with the threads of one warp.
+bool isWarpCollective(StringRef Name);
+
 /// Whether code that runs on \p Caller goes into the library's \p Callee.
 bool entersLibraryBody(const clang::FunctionDecl *Callee, StringRef Name,
                        Side Caller);
@@ -83,6 +93,9 @@ bool entersLibraryBody(const clang::FunctionDecl *Callee, StringRef Name,
 const clang::TemplateArgument *templateArgument(clang::QualType T, unsigned I);
 clang::QualType typeArgument(clang::QualType T, unsigned I);
 std::optional<int64_t> integerArgument(clang::QualType T, unsigned I);
+
+/// How many stages a call such as `wait_prior<2>(...)` does not wait for.
+std::optional<int64_t> priorStages(const ModelCall &C);
 
 /// Whether \p T is one of the classes of cooperative groups.
 bool isGroup(clang::QualType T);

@@ -27,7 +27,7 @@ void AsmLowering::bind(unsigned Number, StringRef Name, Type Ty, NodeId Value,
   NodeId Held = Value == Nothing ? B.get(Ty, B.newRegister()) : S.save(Value);
   if (Number < Asm->getNumOutputs() && B[Held].Kind != Op::Get) {
     Held = B.get(Ty, B.newRegister());
-    S.add(B.set(B[Held].Imm, Value));
+    S.add(B.set(B[Held].registerIndex(), Value));
   }
   Values["%" + std::to_string(Number)] = Values[("%[" + Name + "]").str()] =
       Held;
@@ -50,7 +50,8 @@ NodeId AsmLowering::write(StringRef Operand, NodeId Value) {
   auto [It, IsNew] = Values.try_emplace(Operand);
   if (IsNew || B[It->second].Kind != Op::Get)
     It->second = B.get(B.type(Value), B.newRegister());
-  return B.set(B[It->second].Imm, B.reinterpret(B.type(It->second), Value));
+  return B.set(B[It->second].registerIndex(),
+               B.reinterpret(B.type(It->second), Value));
 }
 
 NodeId AsmLowering::address(StringRef Operand) {
@@ -80,12 +81,16 @@ NodeId AsmLowering::opaque(const PtxInstruction &I) {
   return S.finish();
 }
 
+NodeId AsmLowering::gap(const PtxInstruction &I, ir::UnknownEffects Effects) {
+  return F.unmodelled(Type::Void, "the PTX instruction '" + I.Mnemonic + "'",
+                      Effects, Range);
+}
+
 NodeId AsmLowering::unmodelled(const PtxInstruction &I) {
-  bool OnlyReads =
-      llvm::is_contained<StringRef>({"ld", "mapa", "wgmma"}, I.opcode());
-  NodeId Node = F.unmodelled(
-      Type::Void, "the PTX instruction '" + I.Mnemonic + "'",
-      OnlyReads ? 0 : ir::MayStoreAnywhere | ir::MayBeBarrier, Range);
+  ir::UnknownEffects Effects = ir::MayStoreAnywhere | ir::MayBeBarrier;
+  if (llvm::is_contained<StringRef>({"ld", "mapa", "wgmma"}, I.opcode()))
+    Effects = I.mayTouchShared() ? ir::MayLoadAnywhere : ir::NoEffects;
+  NodeId Node = gap(I, Effects);
   if (I.Operands.empty() || I.Operands[0].starts_with("["))
     return Node;
   Steps S(B);
@@ -104,7 +109,8 @@ NodeId AsmLowering::instruction(const PtxInstruction &I) {
                "griddepcontrol", "setmaxnreg", "pmevent", "discard"}))
     return Nothing;
   if (IsOneOf({"exit", "trap", "brkpt"}))
-    return node(Op::Exit, Type::Void, {}, {.Aux = Opcode == "exit"});
+    return node(Op::Exit, Type::Void, {},
+                {.Attrs = {attr::isNormalExit(Opcode == "exit")}});
 
   auto IsAddress = [](StringRef Operand) { return Operand.starts_with("["); };
   std::optional<NodeId> Result;
@@ -127,13 +133,26 @@ NodeId AsmLowering::instruction(const PtxInstruction &I) {
   return Result ? *Result : unmodelled(I);
 }
 
+/// What \p Program may do, if none of it is followed.
+static ir::UnknownEffects effectsOf(ArrayRef<PtxInstruction> Program) {
+  ir::UnknownEffects Effects = ir::NoEffects;
+  for (const PtxInstruction &I : Program) {
+    if (llvm::is_contained<StringRef>(
+            {"st", "atom", "red", "cp", "bar", "barrier", "call"}, I.opcode()))
+      Effects |= ir::MayStoreAnywhere | ir::MayBeBarrier;
+    else if (I.opcode() == "exit" || I.mayTouchShared())
+      Effects |= ir::MayLoadAnywhere;
+  }
+  return Effects;
+}
+
 NodeId AsmLowering::lower() {
   Steps S(B);
   SmallVector<std::pair<LValue, NodeId>> Outputs;
   for (unsigned I = 0; I < Asm->getNumOutputs(); ++I) {
     LValue P = F.hold(F.lvalue(Asm->getOutputExpr(I)), S);
     if (isAggregate(P.Ty)) {
-      S.add(F.forget(P.Node, F.U.sizeOf(P.Ty), Range));
+      S.add(F.havoc(P.Node, F.U.sizeOf(P.Ty), Range));
       continue;
     }
     bind(I, Asm->getOutputName(I), F.U.typeOf(P.Ty),
@@ -158,14 +177,9 @@ NodeId AsmLowering::lower() {
     return I.opcode() == "bra";
   });
   if (Branches || (F.Runs == Side::Host && !Program.empty())) {
-    bool Touches = llvm::any_of(Program, [](const PtxInstruction &I) {
-      return llvm::is_contained<StringRef>(
-          {"st", "atom", "red", "cp", "bar", "barrier", "call"}, I.opcode());
-    });
-    NodeId Unknown = F.unmodelled(
-        Type::U64, Branches ? "PTX with branches" : "host assembly",
-        Touches ? ir::MayStoreAnywhere | ir::MayBeBarrier : 0, Range);
-    S.add(Unknown);
+    S.add(F.unmodelled(Type::U64,
+                       Branches ? "PTX with branches" : "host assembly",
+                       effectsOf(Program), Range));
     for (auto &[P, Value] : Outputs)
       Value = B.get(B.type(Value), B.newRegister());
     Program.clear();

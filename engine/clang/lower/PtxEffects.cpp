@@ -51,7 +51,7 @@ NodeId AsmLowering::shuffle(const PtxInstruction &I) {
               node(Op::Shuffle, B.type(Value),
                    {Mask, Value, B.branch(Type::I32, Valid, Source, Lane, Loc),
                     B.constant(Type::I32, WarpThreads)},
-                   {static_cast<int64_t>(ir::ShuffleKind::Index)})));
+                   {.Attrs = {attr::shuffleKind(ir::ShuffleKind::Index)}})));
   if (Outputs.size() > 1)
     S.add(write(Outputs[1], Valid));
   return S.finish();
@@ -61,28 +61,28 @@ std::optional<NodeId> AsmLowering::synchronize(const PtxInstruction &I) {
   using enum ir::VoteKind;
   size_t Arity = I.Operands.size();
   auto Word = [&](size_t N) { return read(I.Operands[N], Type::U32); };
-  auto Kind = static_cast<int64_t>(I.has("all") || I.has("and")  ? All
-                                   : I.has("any") || I.has("or") ? Any
-                                   : I.has("ballot")             ? Ballot
-                                                                 : Count);
+  ir::AttributeValue Kind = attr::voteKind(I.has("all") || I.has("and")  ? All
+                                           : I.has("any") || I.has("or") ? Any
+                                           : I.has("ballot") ? Ballot
+                                                             : Count);
   if (I.opcode() == "vote" && Arity >= 2 && !I.has("uni"))
     return write(
         I.Operands[0],
         node(Op::Vote, Type::U32,
              {Arity > 2 ? Word(2) : B.special(ir::SpecialRegister::ActiveMask),
               read(I.Operands[1], Type::Bool)},
-             {Kind}));
+             {.Attrs = {Kind}}));
   if (I.opcode() == "mbarrier") {
     // A wait sits in a loop until it succeeds, so let it succeed at once.
-    NodeId Order = Nothing;
-    if (I.Mnemonic.contains("_wait"))
-      Order = node(Op::Handoff, Type::Void);
-    else if (I.Mnemonic.contains("arrive"))
-      Order = node(Op::Arrival, Type::Void, {B.u32(0), B.u32(1)},
-                   {.Aux = uint16_t(ir::ArrivalKind::Unfollowed)});
-    bool HasResult = Arity && !I.Operands[0].starts_with("[");
-    return B.sequence(
-        {Order, HasResult ? write(I.Operands[0], B.u32(1)) : Nothing});
+    Steps S(B);
+    S.add(I.Mnemonic.contains("_wait") ? node(Op::Handoff, Type::Void)
+                                       : gap(I, ir::MayLoadAnywhere));
+    if (I.Mnemonic.contains("arrive"))
+      S.add(node(Op::Arrival, Type::Void, {B.constant(Type::Ptr, 0), B.u32(1)},
+                 {.Attrs = {attr::arrivalKind(ir::ArrivalKind::Unfollowed)}}));
+    if (Arity && !I.Operands[0].starts_with("["))
+      S.add(write(I.Operands[0], B.u32(1)));
+    return S.finish();
   }
   if (I.opcode() == "vote" || I.has("cluster") || !Arity)
     return std::nullopt;
@@ -93,13 +93,13 @@ std::optional<NodeId> AsmLowering::synchronize(const PtxInstruction &I) {
       return std::nullopt;
     return write(I.Operands[0],
                  node(Op::Barrier, Type::I32, {read(I.Operands[2], Type::Bool)},
-                      {Kind}));
+                      {.Attrs = {Kind}}));
   }
   if (Arity == 1 && B.integer(Word(0)) == 0)
     return node(Op::Barrier, Type::Void);
   return node(Op::NamedBarrier, Type::Void,
               {Word(0), Arity > 1 ? Word(1) : B.u32(0)},
-              {.Aux = I.has("arrive")});
+              {.Attrs = {attr::onlyArrives(I.has("arrive"))}});
 }
 
 /// Whether the address is the second operand, and the data the first.
@@ -120,13 +120,16 @@ std::optional<NodeId> AsmLowering::access(const PtxInstruction &I) {
     return std::nullopt;
   Steps S(B);
   NodeId Address = S.hold(address(I.Operands[Reads]));
+  if (I.namesShared() || I.opcode().ends_with("matrix"))
+    Address = asShared(Address);
   bool IsOrdered = I.has("relaxed") || I.has("acquire") || I.has("release");
   if (I.opcode() == "atom" || I.opcode() == "red" ||
       (IsOrdered && Data.size() == 1))
     return S.finish(atomic(I, *Ty, Address));
   if (Data.size() > 1 || I.opcode().ends_with("matrix"))
     return S.finish(wideAccess(I, *Ty, Address));
-  Fields With{.Aux = I.has("volatile") ? uint16_t{ir::Volatile} : uint16_t{0}};
+  Fields With{.Attrs = {attr::accessFlags(
+                  I.has("volatile") ? ir::Volatile : ir::PlainAccess)}};
   return S.finish(
       Reads ? write(Data[0], node(Op::Load, *Ty, {Address}, With))
             : node(Op::Store, *Ty, {Address, read(Data[0], *Ty)}, With));
@@ -143,7 +146,7 @@ NodeId AsmLowering::atomic(const PtxInstruction &I, Type Ty, NodeId Address) {
   for (StringRef Operand : llvm::drop_begin(I.Operands, hasResult(I) + 1))
     Operands.push_back(read(Operand, Ty));
   NodeId Old =
-      node(Op::Atomic, Ty, Operands, {.Aux = static_cast<uint16_t>(Kind)});
+      node(Op::Atomic, Ty, Operands, {.Attrs = {attr::atomicKind(Kind)}});
   return hasResult(I) ? write(ptxElements(I.Operands[0])[0], Old) : Old;
 }
 
@@ -160,10 +163,10 @@ NodeId AsmLowering::wideAccess(const PtxInstruction &I, Type Ty,
   NodeId Copy =
       node(Op::Copy, Type::Void,
            {Reads ? Buffer : Address, Reads ? Address : Buffer, B.bytes(Bytes)},
-           {.Aux = Bytes});
+           {.Attrs = {attr::alignBytes(Bytes)}});
   if (IsMatrix) {
     NodeId Lane = B.special(ir::SpecialRegister::Lane);
-    S.add(Reads ? Nothing : F.forget(Buffer, Bytes, Range));
+    S.add(Reads ? Nothing : F.havoc(Buffer, Bytes, Range));
     S.add(B.branch(Type::Void,
                    B.binary(Op::Lt, Lane, B.u32(RowsPerMatrix * Data.size())),
                    Copy, Nothing, Loc));
@@ -186,9 +189,13 @@ std::optional<NodeId> AsmLowering::asyncCopy(const PtxInstruction &I) {
     return std::nullopt;
   if (I.has("commit_group"))
     return node(Op::AsyncCommit, Type::Void);
-  // An mbarrier that tracks the copies has a wait that is only a Handoff.
+  // Copies that an mbarrier tracks end when its phase does. We end them at
+  // once.
   if (I.has("wait_all") || I.has("mbarrier"))
-    return node(Op::AsyncWait, Type::Void, {B.u32(0)}, {.Aux = 1});
+    return B.sequence(
+        {I.has("mbarrier") ? gap(I, ir::MayLoadAnywhere) : Nothing,
+         node(Op::AsyncWait, Type::Void, {B.u32(0)},
+              {.Attrs = {attr::commitsFirst(true)}})});
   if (I.has("wait_group") && !I.Operands.empty())
     return node(Op::AsyncWait, Type::Void, {read(I.Operands[0], Type::U32)});
   if (I.Operands.size() < 3 || !I.Operands[0].starts_with("[") ||
@@ -196,8 +203,8 @@ std::optional<NodeId> AsmLowering::asyncCopy(const PtxInstruction &I) {
     return std::nullopt;
   NodeId Bytes = read(I.Operands[2], Type::U64);
   return node(Op::AsyncCopy, Type::Void,
-              {address(I.Operands[0]), address(I.Operands[1]), Bytes},
-              {.Aux = static_cast<uint16_t>(B.integer(Bytes).value_or(1))});
+              {asShared(address(I.Operands[0])), address(I.Operands[1]), Bytes},
+              {.Attrs = {asyncCopyAlignment(B.integer(Bytes))}});
 }
 
 } // namespace smemlint::lowering

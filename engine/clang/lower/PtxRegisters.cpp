@@ -44,8 +44,8 @@ NodeId ptxRegister(FunctionLowering &F, StringRef Name, SourceRange Range) {
   if (Name.starts_with("clock") || Name.starts_with("globaltimer"))
     return F.input(Type::U64, "the clock", Range);
   if (Name.contains("cluster"))
-    return F.unmodelled(Type::U32, "the cluster register '" + Name + "'", 0,
-                        Range);
+    return F.unmodelled(Type::U32, "the cluster register '" + Name + "'",
+                        ir::NoEffects, Range);
   return F.opaque(Type::U32, Name, {});
 }
 

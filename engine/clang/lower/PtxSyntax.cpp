@@ -5,6 +5,23 @@ using namespace llvm;
 
 namespace smemlint::lowering {
 
+bool PtxInstruction::namesShared() const {
+  return any_of(Parts,
+                [](StringRef Part) { return Part.starts_with("shared"); });
+}
+
+bool PtxInstruction::mayTouchShared() const {
+  // These reach it through a descriptor, or give another block's address.
+  if (is_contained<StringRef>({"wgmma", "tcgen05", "mapa"}, opcode()))
+    return !has("fence");
+  if (none_of(Operands, [](StringRef Text) { return Text.starts_with("["); }))
+    return false;
+  return namesShared() || none_of(Parts, [](StringRef Part) {
+           return is_contained<StringRef>({"global", "const", "param", "local"},
+                                          Part.split(':').first);
+         });
+}
+
 static StringRef takeWord(StringRef &Text) {
   StringRef Word = Text.take_until(
       [](char C) { return isSpace(C) || C == '{' || C == '[' || C == '%'; });

@@ -24,6 +24,10 @@ struct PtxInstruction {
   bool has(llvm::StringRef Part) const {
     return llvm::is_contained(Parts, Part);
   }
+  /// It names `.shared`, `.shared::cta` or `.shared::cluster`.
+  bool namesShared() const;
+  /// False if it keeps to registers or to another state space.
+  bool mayTouchShared() const;
 };
 
 /// The instructions of \p Text, without declarations, labels and comments.

@@ -5,6 +5,7 @@
 
 #include "engine/clang/lower/FunctionLowering.h"
 #include "engine/clang/lower/TokenSurvey.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -32,8 +33,16 @@ NodeId FunctionLowering::clobber(const ValueDecl *D, StringRef Reason,
   if (P.Ty.isConstant(U.Context) || P.Kind == LValue::Value)
     return Nothing;
   if (P.Kind == LValue::Memory)
-    return forget(P.Node, U.sizeOf(P.Ty), Range);
-  return store(P, unmodelled(B.type(P.Node), Reason, 0, Range));
+    return havoc(P.Node, U.sizeOf(P.Ty), Range);
+  return store(P, unmodelled(B.type(P.Node), Reason, ir::NoEffects, Range));
+}
+
+/// Whether \p S itself names a shared variable, or what may point to one.
+static bool mayNameShared(const Stmt *S) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(S);
+  return isa<CXXThisExpr>(S) ||
+         (Ref && (Ref->getDecl()->hasAttr<CUDASharedAttr>() ||
+                  Ref->getDecl()->getType()->hasPointerRepresentation()));
 }
 
 NodeId FunctionLowering::unsupported(const Stmt *S, Type Ty, StringRef What) {
@@ -45,7 +54,8 @@ NodeId FunctionLowering::unsupported(const Stmt *S, Type Ty, StringRef What) {
     Reason = "the construct '" + U.Sources.excerpt(S->getSourceRange()) + "'";
   SourceRange Range = S->getSourceRange();
   Steps Result(B);
-  uint16_t Effects = 0;
+  ir::UnknownEffects Effects = ir::NoEffects;
+  bool MayLoad = false;
   VariableSet Seen;
   // No recursion, for this also stands in for what is nested too deeply.
   for (SmallVector<const Stmt *> Work{S}; !Work.empty();) {
@@ -61,12 +71,15 @@ NodeId FunctionLowering::unsupported(const Stmt *S, Type Ty, StringRef What) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(Next);
         Ref && Effects && Seen.insert(Ref->getDecl()).second)
       Result.add(clobber(Ref->getDecl(), Reason, Range));
+    MayLoad |= Runs != Side::Host && mayNameShared(Next);
   }
+  if (MayLoad)
+    Effects |= ir::MayLoadAnywhere;
   return Result.finish(unmodelled(Ty, Reason, Effects, Range));
 }
 
 NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
-                                  uint16_t Effects) {
+                                  ir::UnknownEffects Effects) {
   TokenSurvey Uses(tokenize(Text, U.Context.getLangOpts()));
   std::string Reason = U.whyBroken(Range);
   bool OnHost = Runs == Side::Host;
@@ -89,7 +102,7 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
       S.add(clobber(D, Reason, Range));
     else if (OnHost && P.Ty->isObjectPointerType() && Uses.Stores &&
              Uses.Indirects)
-      S.add(forget(load(P), 0, Range));
+      S.add(havoc(load(P), 0, Range));
     if (P.Kind == LValue::Register && !P.Ty->isReferenceType())
       Uses.Assigned.remove(Name);
   }
@@ -100,9 +113,9 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
       if (const auto *VD = dyn_cast<VarDecl>(D);
           VD && OnHost && !VD->isInvalidDecl() &&
           !VD->getType().isConstQualified())
-        S.add(forget(address(variable(VD, nullptr)), 0, Range));
+        S.add(havoc(address(variable(VD, nullptr)), 0, Range));
   if (This.Node != Nothing && !Uses.Assigned.empty())
-    S.add(forget(This.Node, U.sizeOf(This.Ty), Range));
+    S.add(havoc(This.Node, U.sizeOf(This.Ty), Range));
   if (!OnHost) {
     // The text may name a shared array of the file, or reach one by a call.
     if (Uses.Calls ||
@@ -110,6 +123,8 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
       Effects |= ir::MayStoreAnywhere;
     if (Uses.Calls || Uses.Syncs)
       Effects |= ir::MayBeBarrier;
+    if (Uses.Indirects)
+      Effects |= ir::MayLoadAnywhere;
   }
   if (Uses.Leaves || (Uses.Checks && (Uses.Compares || NamesNumber)))
     Effects |= ir::MayDivert;
@@ -153,7 +168,7 @@ NodeId FunctionLowering::lostBetween(SourceLocation After,
       });
     });
     return HasError ? lostText(Text, Type::Void, {After, Before},
-                               Text.empty() ? AllEffects : 0)
+                               Text.empty() ? AllEffects : ir::NoEffects)
                     : Nothing;
   }
 
@@ -174,7 +189,7 @@ NodeId FunctionLowering::lostBetween(SourceLocation After,
   // Code under an #if is not surveyed, and a macro may hide anything.
   bool IsObscure = Text.contains("#if") || Text.contains("#el");
   return lostText(Text, Type::Void, Gap,
-                  IsObscure && HasError ? AllEffects : 0);
+                  IsObscure && HasError ? AllEffects : ir::NoEffects);
 }
 
 NodeId FunctionLowering::lostAt(const NullStmt *Null) {

@@ -76,7 +76,7 @@ NodeId valueOf(ModelCall &C, const DeviceFact &Fact) {
   if (!Fact.Property)
     return C.B.constant(Type::I32, Fact.Value);
   return C.node(Op::Property, Type::I32, {},
-                {static_cast<int64_t>(*Fact.Property)});
+                {.Attrs = {attr::deviceProperty(*Fact.Property)}});
 }
 
 NodeId success(ModelCall &C) { return C.B.constant(C.resultType(), 0); }
@@ -157,7 +157,8 @@ Modelled models::launchKernel(ModelCall &C) {
   appendDimensions(C.F, C.Args[1], C.S, Operands);
   appendDimensions(C.F, C.Args[2], C.S, Operands);
   Operands.append({launchBytes(C.F, C.Args[4]), C.arg(3, Type::Ptr)});
-  return C.node(Op::Launch, C.resultType(), Operands, {.Aux = 1});
+  return C.node(Op::Launch, C.resultType(), Operands,
+                {.Attrs = {attr::hasArgumentArray(true)}});
 }
 
 Modelled models::launchKernelEx(ModelCall &C) {
@@ -167,7 +168,8 @@ Modelled models::launchKernelEx(ModelCall &C) {
     return std::nullopt;
   if (C.Name.ends_with("ExC") && C.Args.size() > 2) {
     Operands.push_back(C.arg(2, Type::Ptr));
-    return C.node(Op::Launch, C.resultType(), Operands, {.Aux = 1});
+    return C.node(Op::Launch, C.resultType(), Operands,
+                  {.Attrs = {attr::hasArgumentArray(true)}});
   }
   QualType Kernel = C.typeOfArg(1)->getPointeeType();
   const auto *Prototype =
@@ -197,7 +199,8 @@ Modelled models::launchGraphNode(ModelCall &C) {
     return std::nullopt;
   Operands.push_back(C.F.load(*Arguments));
   return C.node(Op::Launch, C.resultType(), Operands,
-                {.Imm = C.Variant, .Aux = 1});
+                {.Attrs = {attr::launchKind(C.variant<ir::LaunchKind>()),
+                           attr::hasArgumentArray(true)}});
 }
 
 Modelled models::setAttribute(ModelCall &C) {
@@ -208,7 +211,7 @@ Modelled models::setAttribute(ModelCall &C) {
 
 Modelled models::functionAttributes(ModelCall &C) {
   LValue Attributes = C.F.hold(C.pointee(0), C.S);
-  C.S.add(C.F.forget(Attributes.Node, C.F.U.sizeOf(Attributes.Ty), C.range()));
+  C.S.add(C.F.havoc(Attributes.Node, C.F.U.sizeOf(Attributes.Ty), C.range()));
   NodeId Kernel = C.S.hold(C.arg(1, Type::Ptr));
   for (auto [Name, Query] :
        {std::pair("sharedSizeBytes", Op::StaticBytes),
@@ -225,7 +228,7 @@ Modelled models::functionAttributes(ModelCall &C) {
 Modelled models::deviceProperties(ModelCall &C) {
   LValue Properties = C.F.hold(C.pointee(0), C.S);
   C.discardArgs(1);
-  C.S.add(C.F.forget(Properties.Node, C.F.U.sizeOf(Properties.Ty), C.range()));
+  C.S.add(C.F.havoc(Properties.Node, C.F.U.sizeOf(Properties.Ty), C.range()));
   for (const DeviceFact &Fact : DeviceFacts)
     if (std::optional<LValue> Field = C.field(Properties, Fact.Field)) {
       Field->Ty = C.F.U.Context.getBaseElementType(Field->Ty);
@@ -263,7 +266,7 @@ Modelled models::lastError(ModelCall &C) {
   auto Which = C.Variant ? ir::DeviceProperty::PeekedError
                          : ir::DeviceProperty::LastError;
   return C.node(Op::Property, C.resultType(), {},
-                {static_cast<int64_t>(Which)});
+                {.Attrs = {attr::deviceProperty(Which)}});
 }
 
 Modelled models::storeConstant(ModelCall &C) {
@@ -285,9 +288,10 @@ Modelled models::potentialBlockSize(ModelCall &C) {
   // (grid, block, kernel, bytes or a function of the block, limit)
   Builder &B = C.B;
   const ir::Node Kernel = B[C.arg(2)];
-  uint32_t Bounds = Kernel.Kind == Op::Function
-                        ? C.F.U.Unit.Functions[Kernel.Imm].MaxThreads
-                        : 0;
+  uint32_t Bounds =
+      Kernel.Kind == Op::Function
+          ? C.F.U.Unit.Functions[Kernel.functionIndex()].MaxThreads
+          : 0;
   NodeId Largest = B.constant(Type::I32, Bounds ? Bounds : MaxBlockThreads);
   if (C.Args.size() > 4) {
     NodeId Limit = C.S.hold(C.arg(4, Type::I32));
@@ -319,8 +323,8 @@ Modelled models::apiCall(ModelCall &C) {
     return std::nullopt;
   if (C.Name.contains("Launch") && C.Name.contains("Kernel")) {
     C.discardArgs();
-    C.S.add(C.F.unmodelled(Type::Void, "a launch through '" + C.Name + "'", 0,
-                           C.range()));
+    C.S.add(C.F.unmodelled(Type::Void, "a launch through '" + C.Name + "'",
+                           ir::NoEffects, C.range()));
     return success(C);
   }
   for (auto [Arg, Param] : llvm::zip(C.Args, C.Callee->parameters())) {
@@ -332,7 +336,7 @@ Modelled models::apiCall(ModelCall &C) {
         !C.Name.contains("Free");
     bool IsSymbol =
         Param == C.Callee->getParamDecl(0) && C.Name.contains("ToSymbol");
-    C.S.add(IsOutput && !IsSymbol ? C.F.forgetPointee(Arg) : C.F.discard(Arg));
+    C.S.add(IsOutput && !IsSymbol ? C.F.havocPointee(Arg) : C.F.discard(Arg));
   }
   return success(C);
 }

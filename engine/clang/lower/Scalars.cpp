@@ -77,7 +77,7 @@ static bool isUntypedArithmetic(const Expr *E) {
 NodeId FunctionLowering::opaque(Type Ty, StringRef Name,
                                 ArrayRef<NodeId> Args) {
   uint32_t Identity = llvm::xxh3_64bits(Name) + static_cast<unsigned>(Ty);
-  return B.node(Op::Opaque, Ty, Args, {.Imm = Identity});
+  return B.node(Op::Opaque, Ty, Args, {.Attrs = {attr::opaqueId(Identity)}});
 }
 
 NodeId FunctionLowering::input(Type Ty, const Twine &Text, SourceRange Range) {
@@ -87,10 +87,10 @@ NodeId FunctionLowering::input(Type Ty, const Twine &Text, SourceRange Range) {
 }
 
 NodeId FunctionLowering::unmodelled(Type Ty, const Twine &Reason,
-                                    uint16_t Effects, SourceRange Range,
-                                    ArrayRef<NodeId> Args) {
+                                    ir::UnknownEffects Effects,
+                                    SourceRange Range, ArrayRef<NodeId> Args) {
   return B.node(Op::Unmodelled, Ty, Args,
-                {.Aux = Effects,
+                {.Attrs = {attr::unknownEffects(Effects)},
                  .Loc = U.Sources.locate(Range),
                  .Text = U.Sources.intern(Reason.str())});
 }
@@ -101,7 +101,9 @@ std::optional<NodeId> FunctionLowering::constant(const APValue *Value,
       Value ? U.scalarValue(*Value, T) : std::nullopt;
   if (!Scalar)
     return std::nullopt;
-  return B.node(Scalar->Kind, Scalar->Ty, {}, {.Imm = Scalar->Imm});
+  // A constant, a function and a global each have one attribute.
+  return B.node(Scalar->Kind, Scalar->Ty, {},
+                {.Attrs = {{ir::infoOf(Scalar->Kind).Wide, Scalar->Value}}});
 }
 
 std::optional<NodeId> FunctionLowering::fold(const Expr *E) {
@@ -215,8 +217,8 @@ NodeId FunctionLowering::conversion(const CastExpr *Cast) {
   case CK_BaseToDerived:
     return adjustToBase(Cast, value(From));
   case CK_Dynamic:
-    return unmodelled(Ty, "a dynamic_cast", 0, Cast->getSourceRange(),
-                      {value(From)});
+    return unmodelled(Ty, "a dynamic_cast", ir::NoEffects,
+                      Cast->getSourceRange(), {value(From)});
   case CK_LValueToRValueBitCast:
     if (isAggregate(From->getType()))
       return load({LValue::Memory, address(From), Cast->getType(),
@@ -284,8 +286,8 @@ NodeId FunctionLowering::advance(Op Kind, NodeId Pointer, QualType Element,
                                  NodeId Count) {
   uint64_t Bytes = Element->isVoidType() ? 1 : U.sizeOf(Element);
   if (!Bytes)
-    return unmodelled(Type::Ptr, "a pointer to a type of unknown size", 0,
-                      Current->getLocation(), {Pointer, Count});
+    return unmodelled(Type::Ptr, "a pointer to a type of unknown size",
+                      ir::NoEffects, Current->getLocation(), {Pointer, Count});
   return B.binary(Kind, Type::Ptr, Pointer, B.scale(Count, Bytes));
 }
 
@@ -407,7 +409,7 @@ NodeId FunctionLowering::newExpression(const CXXNewExpr *New) {
     S.add(initialize({LValue::Memory, Address, New->getAllocatedType(), Range},
                      Init));
   else if (IsPlaced)
-    S.add(forget(Address, 0, Range));
+    S.add(havoc(Address, 0, Range));
   else if (IsFollowed && isa<InitListExpr>(Init) &&
            Init->getType()->isConstantArrayType())
     S.add(initialize({LValue::Memory, Address, Init->getType(), Range}, Init));

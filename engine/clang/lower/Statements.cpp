@@ -224,7 +224,7 @@ NodeId FunctionLowering::loop(const Stmt *Whole, const Stmt *Declaration,
   if (!NeverRepeats)
     Result =
         B.node(Op::Loop, Type::Void, {Test, Result, statement(Step)},
-               {.Aux = IsDo,
+               {.Attrs = {attr::isDoWhile(IsDo)},
                 .Loc = Condition ? loc(Condition)
                                  : U.Sources.locate(Whole->getBeginLoc())});
   return B.sequence({Result, B.label(BreakLabel)});

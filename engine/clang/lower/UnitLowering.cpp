@@ -97,7 +97,11 @@ uint64_t UnitLowering::sizeOf(QualType T) const {
 }
 
 uint16_t UnitLowering::alignOf(QualType T) const {
-  return sizeOf(T) ? Context.getTypeAlignInChars(T).getQuantity() : 1;
+  // The widest that fits an attribute.
+  constexpr int64_t WidestAlignment = 1 << 15;
+  return sizeOf(T) ? std::min(Context.getTypeAlignInChars(T).getQuantity(),
+                              WidestAlignment)
+                   : 1;
 }
 
 const ASTRecordLayout *UnitLowering::layoutOf(const RecordDecl *RD) const {
@@ -243,6 +247,19 @@ void UnitLowering::declareParams(const FunctionDecl *FD, ir::Function &F) {
   F.IsPure = OnlyReads && !Result->isVoidType();
 }
 
+static bool isInstantiation(const FunctionDecl *FD) {
+  if (isLambdaCallOperator(FD))
+    return false;
+  for (const DeclContext *DC = FD->getParent(); DC; DC = DC->getParent())
+    if (isa<ClassTemplateSpecializationDecl>(DC))
+      return true;
+  return FD->getTemplateSpecializationArgs();
+}
+
+StringId UnitLowering::baseName(StringRef Name) {
+  return Sources.intern(Name.split('<').first);
+}
+
 ir::Function UnitLowering::declare(const FunctionDecl *FD) {
   ir::Function F;
   F.InLibrary = callee(FD).InLibrary;
@@ -251,8 +268,12 @@ ir::Function UnitLowering::declare(const FunctionDecl *FD) {
   F.IsInitializer = FD->hasAttr<ConstructorAttr>() && hasUsableBody(FD);
   F.IsExported = !FD->isInvalidDecl() && FD->isExternallyVisible();
   F.Symbol = symbol(FD);
-  F.Name = Sources.intern(F.InLibrary && !F.IsKernel ? callee(FD).Name
-                                                     : displayName(FD));
+  std::string Name =
+      F.InLibrary && !F.IsKernel ? callee(FD).Name : displayName(FD);
+  F.Name = Sources.intern(Name);
+  F.BaseName = baseName(Name);
+  F.IsInstantiation = isInstantiation(FD);
+  F.IsWarpCollective = F.InLibrary && isWarpCollective(Name);
   // An instantiation's own location may be that of a mere declaration.
   const FunctionDecl *Pattern = FD->getTemplateInstantiationPattern();
   F.Loc = Sources.locate((Pattern ? Pattern : FD)->getLocation());

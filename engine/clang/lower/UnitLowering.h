@@ -52,6 +52,8 @@ public:
   void lowerPending();
   const CalleeInfo &callee(const clang::FunctionDecl *FD);
   std::string displayName(const clang::FunctionDecl *FD) const;
+  /// \p Name up to its first template argument.
+  StringId baseName(llvm::StringRef Name);
 
   uint32_t global(const clang::VarDecl *VD);
   /// A constant that holds, by offset, the \p Methods of \p Class. Being in it

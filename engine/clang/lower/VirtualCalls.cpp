@@ -45,9 +45,9 @@ NodeId FunctionLowering::setVirtualTable(const CXXRecordDecl *Class) {
     if (const CXXRecordDecl *Other = Base.getType()->getAsCXXRecordDecl();
         U.layoutOf(Other) && Other->isDynamicClass() &&
         (Base.isVirtual() || Other != Layout->getPrimaryBase()))
-      S.add(forget(base(This, Base.getType()).Node, sizeof(uint64_t), {}));
+      S.add(havoc(base(This, Base.getType()).Node, sizeof(uint64_t), {}));
   if (Class->getNumVBases())
-    return S.finish(forget(This.Node, sizeof(uint64_t), {}));
+    return S.finish(havoc(This.Node, sizeof(uint64_t), {}));
   S.add(store({LValue::Memory, This.Node, U.Context.VoidPtrTy},
               B.global(U.functionTable(Class, Methods))));
   return S.finish();
