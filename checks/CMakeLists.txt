@@ -1,4 +1,13 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Checks.def)
+file(STRINGS Checks.def listed REGEX "^CHECK")
+list(TRANSFORM listed REPLACE "CHECK.([A-Za-z0-9]+).*" "\\1.cpp")
+
 smemlint_library(checks
-  SOURCES DivergentBarrier.cpp DynamicSize.cpp Evidence.cpp Limits.cpp
-          Misaligned.cpp OutOfBounds.cpp Overlap.cpp Race.cpp Uninitialized.cpp
-  LINK smemlint_device smemlint_finding smemlint_search)
+  SOURCES Checks.cpp ${listed} support/Alike.cpp support/DataIndexRaces.cpp
+          support/Overruns.cpp support/PieceUse.cpp support/RaceJudge.cpp
+          support/RaceReport.cpp support/Request.cpp
+  LINK smemlint_check smemlint_profile)
+
+smemlint_test(analysis
+  SOURCES AdviceTest.cpp AnalysisTest.cpp ChecksTest.cpp HostValuesTest.cpp
+  LINK smemlint_analysis smemlint_checks smemlint_parse smemlint_parse_testing)

@@ -1,12 +1,14 @@
-// cuda-smem-out-of-bounds, for static variables and for negative offsets.
+// cuda-smem-out-of-bounds: an index leaves its array.
 
-#include "checks/Rules.h"
+#include "checks/support/Overruns.h"
+#include <set>
 
 namespace smemlint {
+namespace {
 
 using llvm::formatv;
 
-static std::string capacityOf(const LinkedGlobal &Variable) {
+std::string capacityOf(const LinkedGlobal &Variable) {
   const ir::Global &G = *Variable.IR;
   llvm::StringRef Type = Variable.Unit->IR->Strings[G.ElementType];
   if (G.Extents.empty() || G.ElementBytes <= 1)
@@ -15,38 +17,94 @@ static std::string capacityOf(const LinkedGlobal &Variable) {
                  formatv("'{0}' element", Type).str());
 }
 
-void checkOutOfBounds(const Evidence &Seen, Candidates &Found) {
-  std::set<std::pair<const LinkedGlobal *, bool>> Reported;
-  for (const auto &[Access, IsSure] : sureFirst(Seen.Run->OutOfBounds)) {
+class OutOfBounds final : public Check {
+public:
+  OutOfBounds()
+      : Check("cuda-smem-out-of-bounds",
+              "An access leaves its shared array or the bytes that the launch "
+              "gave",
+              Severity::Warning, FaultKind::Size, GpuEvidence::InvalidAccess,
+              FixKind::None, {{FaultKind::Size, YieldsTo::AtAccess}}) {}
+
+  void listen(Listeners &To) const override { To.add<Overruns>(); }
+
+  void checkBlock(const Evidence &Seen, CheckResults &Found) const override {
+    if (std::optional<Overrun> Past = pastDynamicEnd(Seen))
+      addDynamicFault(Seen, *this, reportDynamic(Seen, Past->Access), *Past,
+                      Found)
+          .RestsOn |= Aspect::Admission;
+
+    std::set<std::pair<const LinkedGlobal *, bool>> Reported;
+    for (const auto &[Access, IsSure] :
+         Seen.heard<Overruns>().all().sureFirst()) {
+      bool IsBefore = Access.OffsetBytes < 0;
+      if (Seen.piece(Access).isDynamic() && !IsBefore)
+        continue;
+      const Site &At = Seen.site(Access);
+      Fault &Added =
+          Found.add(*this, reportVariable(Seen, Access), At.Key, Access);
+      Added.RestsOn |= Aspect::Admission;
+      Added.doubtData(IsSure);
+      Added.needsRunOf(At);
+      // One array that is too small is one fault, however many lines overrun
+      // it.
+      Added.IsDuplicate =
+          !Reported.emplace(Seen.piece(Access).Variable, IsBefore).second;
+      // A library's storage is sized for one block, which a guess may not be:
+      //   __shared__ cub::BlockScan<int, 96>::TempStorage storage;
+      //   cub::BlockScan<int, 96>(storage).InclusiveSum(x, x);
+      if (Seen.isBlockImplied() && At.Where.libraryCallee())
+        Added.Doubts.add(Assumption::GuessedBlock, {});
+    }
+  }
+
+private:
+  Finding reportDynamic(const Evidence &Seen, const Touch &Access) const {
+    uint64_t GivenBytes = Seen.Given.Call.DynamicBytes.value_or(0);
+    llvm::StringRef Type = Seen.site(Access).typeName();
+    bool IsInElements = !Type.empty() && GivenBytes % Access.SizeBytes == 0 &&
+                        !Seen.piece(Access).OffsetBytes &&
+                        Seen.site(Access).Node->Kind != ir::Op::Copy;
+    Finding F = Seen.start(
+        *this, Access,
+        formatv("{0} of {1} is past the end of dynamic shared memory, which "
+                "holds {2}",
+                nounOf(Access.Kind), Seen.element(Access),
+                IsInElements ? countOf(GivenBytes / Access.SizeBytes,
+                                       formatv("'{0}' element", Type).str())
+                             : countOf(GivenBytes, "byte")));
+    Seen.noteAccess(F, Access);
+    Seen.noteLaunch(F,
+                    formatv("this launch of {0} gives {1}, but {2} needs {3}",
+                            Seen.blockShape(), countOf(GivenBytes, "byte"),
+                            Seen.kernelName(), Seen.Run->Dynamic.Bytes));
+    addNote(F, Role::Size, Seen.Launch.Size, "the size is given here");
+    return F;
+  }
+
+  Finding reportVariable(const Evidence &Seen, const Touch &Access) const {
     const LinkedGlobal &Variable = *Seen.piece(Access).Variable;
-    bool IsBefore = Access.OffsetBytes < 0;
-    if (Seen.piece(Access).isDynamic() && !IsBefore)
-      continue;
-    std::string Fault =
-        IsBefore
+    std::string Where =
+        Access.OffsetBytes < 0
             ? formatv("is before the start of '{0}'", Variable.name()).str()
             : formatv("is past the end of '{0}', which holds {1}",
                       Variable.name(), capacityOf(Variable))
                   .str();
-    Finding F = Seen.start(Check::OutOfBounds, Access,
+    Finding F = Seen.start(*this, Access,
                            formatv("{0} of {1} {2}", nounOf(Access.Kind),
-                                   Seen.element(Access), Fault));
+                                   Seen.element(Access), Where));
     Seen.noteAccess(F, Access);
     addNote(F, Role::Declaration, Variable.place(),
             formatv("'{0}' is declared here", Variable.name()));
     Seen.noteLaunch(F);
-    // One array that is too small is one fault, however many lines overrun it.
-    bool IsEcho = !Reported.emplace(&Variable, IsBefore).second;
-    uint64_t Site = Seen.site(Access).Key;
-    // A library's storage is sized for one block, which a guess may not be.
-    bool MayBeTheBlock = Seen.Launch.Where.Steps.empty() &&
-                         Seen.site(Access).Where.libraryCallee();
-    Found.push_back({std::move(F),
-                     keyOf(Check::OutOfBounds, Site),
-                     IsSure && !MayBeTheBlock,
-                     IsEcho,
-                     {{Site, 1, 1}}});
+    return F;
   }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeOutOfBounds() {
+  return std::make_unique<OutOfBounds>();
 }
 
 } // namespace smemlint

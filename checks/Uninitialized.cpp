@@ -1,34 +1,68 @@
-// cuda-smem-uninitialized.
+// cuda-smem-uninitialized: a value that nothing wrote reaches global memory.
 
-#include "checks/Rules.h"
+#include "checks/support/Sightings.h"
+#include "engine/check/Fault.h"
+#include "engine/device/RunningBlock.h"
 
 namespace smemlint {
+namespace {
 
 using llvm::formatv;
 
-/// A read that races with its write, or that follows a wrong index, finds
-/// nothing written because of that other fault.
-static bool hasOtherCause(const Evidence &Seen, const Touch &Read) {
-  const BlockRun &Run = *Seen.Run;
-  const LinkedGlobal *Variable = Seen.piece(Read).Variable;
-  return llvm::any_of(Run.Divergences,
-                      [](const DivergenceEvent &E) { return E.IsSure; }) ||
-         !Run.Overlaps.empty() ||
-         llvm::any_of(Run.Races,
-                      [&](const RaceEvent &E) {
-                        return E.Later.At == Read.At || E.Earlier.At == Read.At;
-                      }) ||
-         llvm::any_of(Run.OutOfBounds, [&](const BoundsEvent &E) {
-           return E.IsSure && Seen.piece(E.Access).Variable == Variable;
-         });
-}
+struct UsedRead {
+  Touch Read;
+  bool IsSure = false;
+  SiteId Use = 0;
+};
 
-void checkUninitialized(const Evidence &Seen, Candidates &Found) {
-  std::set<const LinkedGlobal *> Reported;
-  for (const auto &[Read, Use, IsSure] : sureFirst(Seen.Run->UnwrittenReads)) {
+struct UsedReads final : Hears<UnwrittenUse> {
+  void on(RunningBlock &, const UnwrittenUse &Event) override {
+    bool IsSure = !mayBeKeptOut(Event.ReadTraits);
+    // A test of the unwritten value itself keeps nobody out:
+    //   if (counts[t] > 0)
+    //     out[t] = 1;
+    for (const Guard *G = Event.Guards; G; G = G->Parent.get())
+      if (G->Lanes.has(Event.Lane) && !G->Condition.hasUnwritten())
+        IsSure &= !mayBeKeptOut(G->Traits);
+    All.note(Event.Read.At, {Event.Read, IsSure, Event.Use});
+  }
+
+  Sightings<UsedRead> All;
+};
+
+class Uninitialized final : public Check {
+public:
+  Uninitialized()
+      : Check("cuda-smem-uninitialized",
+              "A shared value that no thread wrote is read and used",
+              Severity::Warning, FaultKind::UnwrittenRead,
+              GpuEvidence::UnwrittenValue, FixKind::None,
+              // A read that races with its write, or that follows a wrong
+              // index, finds nothing written because of that other fault.
+              {{FaultKind::Divergence, YieldsTo::InBlock},
+               {FaultKind::Overlap, YieldsTo::InBlock},
+               {FaultKind::Ordering, YieldsTo::AtAccess},
+               {FaultKind::Size, YieldsTo::OnVariable},
+               {FaultKind::Size, YieldsTo::AtPlace}}) {}
+
+  void listen(Listeners &To) const override { To.add<UsedReads>(); }
+
+  void checkBlock(const Evidence &Seen, CheckResults &Found) const override {
+    if (Seen.Run->Assumed.affects(Aspect::Writes))
+      return;
+    for (const UsedRead &One : Seen.heard<UsedReads>().All.sureFirst()) {
+      Fault &Added = Found.add(*this, report(Seen, One.Read, One.Use),
+                               Seen.piece(One.Read).Variable->Object, One.Read);
+      Added.doubtData(One.IsSure);
+      Added.needsRunOf(Seen.site(One.Read));
+    }
+  }
+
+private:
+  Finding report(const Evidence &Seen, const Touch &Read, SiteId Use) const {
     const LinkedGlobal &Variable = *Seen.piece(Read).Variable;
     Finding F = Seen.start(
-        Check::Uninitialized, Read,
+        *this, Read,
         formatv("{0} reads {1}, which no thread has initialised",
                 Seen.thread(Read.Lane),
                 Read.IsIndexUnknown ? formatv("'{0}'", Variable.name()).str()
@@ -39,14 +73,14 @@ void checkUninitialized(const Evidence &Seen, Candidates &Found) {
     addNote(F, Role::Declaration, Variable.place(),
             "shared memory starts out with arbitrary contents");
     Seen.noteLaunch(F);
-    bool IsEcho =
-        hasOtherCause(Seen, Read) || !Reported.insert(&Variable).second;
-    Found.push_back({std::move(F),
-                     keyOf(Check::Uninitialized, Variable.Object),
-                     IsSure,
-                     IsEcho,
-                     {{Seen.site(Read).Key, 1, 1}}});
+    return F;
   }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeUninitialized() {
+  return std::make_unique<Uninitialized>();
 }
 
 } // namespace smemlint

@@ -1,5 +1,4 @@
 #include "runtime-verify/Bundle.h"
-#include "engine/finding/CheckInfo.h"
 #include "engine/ir/ArchLimits.h"
 #include "runtime-verify/EvidenceLines.h"
 #include "runtime-verify/Launch.h"
@@ -41,43 +40,43 @@ void addRunner(FileTexts &Files) {
   }
 }
 
-} // namespace
-
-std::optional<Fault> faultOf(Check Id) {
-  switch (Id) {
-  case Check::MissingSize:
-  case Check::SizeInElements:
-  case Check::OutOfBounds:
+Fault faultOf(GpuEvidence Proof) {
+  switch (Proof) {
+  case GpuEvidence::InvalidAccess:
     return Fault::Bounds;
-  case Check::Misaligned:
+  case GpuEvidence::MisalignedAccess:
     return Fault::Misaligned;
-  case Check::Race:
-  case Check::ImplicitWarpSync:
+  case GpuEvidence::Hazard:
     return Fault::Race;
-  case Check::MissingOptIn:
+  case GpuEvidence::RefusedWithoutOptIn:
     return Fault::MissingOptIn;
-  case Check::OverLimit:
+  case GpuEvidence::RefusedSize:
     return Fault::OverLimit;
-  case Check::Overlap:
+  case GpuEvidence::RefusedShape:
+    return Fault::LaunchShape;
+  case GpuEvidence::OverwrittenValue:
     return Fault::Overlap;
-  case Check::Uninitialized:
+  case GpuEvidence::UnwrittenValue:
     return Fault::Unwritten;
-  case Check::DivergentBarrier:
+  case GpuEvidence::DivergentThreads:
     return Fault::Divergence;
-  default:
-    return std::nullopt;
+  case GpuEvidence::None:
+    break;
   }
+  llvm::report_fatal_error("a finding with no GPU evidence cannot be verified");
 }
+
+} // namespace
 
 void Bundle::add(const ReproducerInput &Input) {
   const Finding &Found = Input.Found;
   const Witness &Evidence = Found.Evidence;
   StringRef Object = Evidence.Object;
   runner::Case &Made = Whole.Cases.emplace_back(runner::Case{
-      .Check = checkName(Found.Id).str(),
+      .Check = Found.CheckName,
       .Place = Input.Place,
       .Kernel = Evidence.Kernel,
-      .Kind = *faultOf(Found.Id),
+      .Kind = faultOf(Found.Proof),
       .Object = Object.substr(Object.rfind(':') + 1).str(),
       .ReachBytes = reachOf(Evidence),
       .TargetArch = Evidence.Arch,

@@ -12,12 +12,9 @@ namespace smemlint::verify {
 /// The one file of a bundle that must be executable.
 constexpr std::string_view RunScript = "run";
 
-/// The kind of evidence that \p Id needs; nothing for a check of no fault.
-std::optional<runner::Fault> faultOf(Check Id);
-
 class Bundle {
 public:
-  /// The finding's check must have a fault.
+  /// The finding must have a kind of GpuEvidence.
   void add(const ReproducerInput &Input);
 
   /// Every file, by its path in the bundle.

@@ -77,8 +77,9 @@ void setLines(runner::Variant &Program, const Finding &Found,
   SourceSpan Access = noted(Found, Role::Access);
   Program.Own = LinesOf(Access.File.empty() ? Found.Where : Access);
   Program.Other = LinesOf(noted(Found, Role::OtherAccess));
-  Program.Origin = LinesOf(
-      noted(Found, Found.Id == Check::Overlap ? Role::Detail : Role::Branch));
+  Program.Origin = LinesOf(noted(
+      Found, Found.Proof == GpuEvidence::OverwrittenValue ? Role::Detail
+                                                          : Role::Branch));
 }
 
 } // namespace smemlint::verify

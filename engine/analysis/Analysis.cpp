@@ -2,6 +2,8 @@
 
 #include "engine/analysis/Analysis.h"
 #include "engine/analysis/LaunchQueue.h"
+#include "engine/analysis/ShapeAnalysis.h"
+#include "engine/host/Explorer.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
@@ -20,13 +22,14 @@ using FunctionList = std::vector<const LinkedFunction *>;
 
 class Driver {
 public:
-  Driver(const Program &Linked, const AnalysisOptions &Options)
-      : Linked(Linked), Options(Options) {}
+  explicit Driver(const AnalysisInputs &In)
+      : In(In), Linked(In.Linked), Options(In.Options) {}
 
   Results run() {
     FunctionList Entries = exploreAll(outermostCallers(), true);
     while (!Entries.empty())
       Entries = exploreAll(std::move(Entries), false);
+    checkShapes();
     analyzeExplored(nullptr);
 
     // A launch that the outermost callers never reach still says how its
@@ -103,12 +106,12 @@ private:
   /// all.
   FunctionList unlaunchedKernels() const {
     std::map<SourceSpan, unsigned> Instantiations;
-    for (const auto &[Kernel, Outcome] : All.Kernels)
-      if (Outcome.WasRun)
+    for (const auto &[Kernel, Record] : All.Kernels)
+      if (Record.wasRun())
         Instantiations[Kernel->place().span()] = MaxUnlaunchedInstantiations;
     FunctionList Kernels = kernelsNotRun();
     llvm::erase_if(Kernels, [&](const LinkedFunction *Kernel) {
-      return Kernel->name().contains('<') &&
+      return Kernel->IR->IsInstantiation &&
              Instantiations[Kernel->place().span()]++ >=
                  MaxUnlaunchedInstantiations;
     });
@@ -125,7 +128,7 @@ private:
     for (unsigned Arch : Archs) {
       const Exploration &Host = Made.emplace_back(
           explore(Linked, Entry, IsOutermost && !hasHiddenCallers(Entry), Arch,
-                  Options.Assumptions));
+                  Options.Facts));
       auto FitsAnywhere = [&](const HostLaunch &Launch) {
         return uint64_t(Host.Terms.valueOf(Launch.Bytes).value_or(-1)) <=
                DefaultSharedBytes;
@@ -153,6 +156,15 @@ private:
       }
     }
     return Deferred;
+  }
+
+  void checkShapes() {
+    std::vector<FoundLaunch> Launches = launchesWorthShapeChecks(In, Pending);
+    std::vector<std::vector<Finding>> Found(Launches.size());
+    inParallel(Launches.size(),
+               [&](size_t I) { Found[I] = analyzeShapes(In, Launches[I]); });
+    for (std::vector<Finding> &Some : Found)
+      All.append({.Findings = std::move(Some)});
   }
 
   /// Of all kernels, or on the second round only of those that were \p Missed.
@@ -201,7 +213,7 @@ private:
   }
 
   LaunchQueue &queueOf(const SourceSpan &Definition) {
-    return Definitions.try_emplace(Definition, Linked, Options).first->second;
+    return Definitions.try_emplace(Definition, In).first->second;
   }
 
   /// In the order of the source, whichever ended first.
@@ -231,6 +243,7 @@ private:
       Worker.join();
   }
 
+  const AnalysisInputs &In;
   const Program &Linked;
   const AnalysisOptions &Options;
   Results All;
@@ -242,10 +255,11 @@ private:
 
 } // namespace
 
-AnalysisResult analyze(llvm::ArrayRef<const ir::Unit *> Units,
+AnalysisResult analyze(llvm::ArrayRef<const ir::Unit *> Units, CheckList Checks,
                        const AnalysisOptions &Options) {
   Program Linked(Units);
-  return Driver(Linked, Options).run().finish(Linked);
+  AnalysisInputs In = {Linked, Checks, Options};
+  return Driver(In).run().finish(Linked, Checks);
 }
 
 } // namespace smemlint

@@ -1,10 +1,12 @@
 #include "engine/analysis/LaunchAnalysis.h"
+#include "engine/device/Executor.h"
 #include "engine/search/Unlaunched.h"
+#include "engine/verdict/Precedence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace smemlint {
 
-/// Past this or ThriftyDefinitionWork, a launch gets only its first scenario
+/// Past this or CostlyDefinitionWork, a launch gets only its first scenario
 /// and block, unless a fault in them has to be confirmed.
 constexpr uint64_t MaxLaunchWork = 40'000'000;
 /// Past this, a kernel's further instantiations and launches get no advice.
@@ -13,19 +15,22 @@ constexpr uint64_t MaxAdviceWork = 1'000'000'000;
 constexpr uint64_t CheapLaunchWork = 15'000'000;
 constexpr uint64_t WorkPerTermCopied = 200;
 
-bool LaunchAnalysis::isThrifty() const {
+bool LaunchAnalysis::isOverBudget() const {
   return LaunchWork + (Searching ? Searching->work() : 0) > MaxLaunchWork ||
          isDefinitionCostly();
 }
 
 bool LaunchAnalysis::isDefinitionCostly() const {
-  return Before.Work + Own.Work > ThriftyDefinitionWork;
+  return Before.Work + Own.Work > CostlyDefinitionWork;
 }
 
 const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
   auto [It, IsNew] = Runs.try_emplace({Call, Index});
   if (IsNew) {
-    It->second = executeBlock(Linked, Call, Index);
+    Listeners Heard;
+    for (const Check *One : Checks)
+      One->listen(Heard);
+    It->second = executeBlock(Linked, Call, Index, std::move(Heard));
     LaunchWork += It->second.Work;
     Own.Work += It->second.Work;
     ++Own.Blocks;
@@ -37,7 +42,7 @@ const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
 std::vector<const BlockRun *>
 LaunchAnalysis::runBlocks(const KernelCall &Call) {
   const BlockRun &First = runBlock(Call, {0, 0, 0});
-  if (!First.DependsOnBlock || (isThrifty() && First.Activity))
+  if (!First.DependsOnBlock || (isOverBudget() && First.Activity))
     return {&First};
   Dim3 Grid = Call.Grid;
   const BlockRun &Last = runBlock(Call, {Grid.X - 1, Grid.Y - 1, Grid.Z - 1});
@@ -49,12 +54,12 @@ LaunchAnalysis::runBlocks(const KernelCall &Call) {
     return runBlock(Call, {X, Grid.Y - 1, Grid.Z - 1});
   };
   // A grid with blocks to spare has its partial block before the last.
-  if (Grid.X < 3 || isThrifty() ||
+  if (Grid.X < 3 || isOverBudget() ||
       Along(Grid.X - 2).Activity != Last.Activity ||
       Along(0).Activity == Last.Activity)
     return Blocks;
   uint32_t Low = 0, High = Grid.X - 2;
-  while (High - Low > 1 && !isThrifty())
+  while (High - Low > 1 && !isOverBudget())
     (Along(Low + (High - Low) / 2).Activity == Last.Activity ? High : Low) =
         Low + (High - Low) / 2;
   Blocks.push_back(&Along(Low));
@@ -70,31 +75,46 @@ static bool isFixed(const Exploration &Host, const HostLaunch &Launch,
          llvm::all_of(Launch.Grid, IsConstant);
 }
 
-void LaunchAnalysis::noteCoverage(const Subject &S, const Scenario &Given,
-                                  const BlockRun &Run) {
-  KernelOutcome Outcome;
-  Outcome.WasRun = !Run.IsRuledOut;
-  Outcome.WasReached =
-      Outcome.WasRun && (Run.Activity || isFixed(S.Host, S.Launch, Given));
-  for (const Gap &Missed : Run.Gaps)
-    (Run.IsRuledOut ? Outcome.Rejections : Outcome.Gaps)
-        .push_back({Role::Detail, Missed.Where.span(), Missed.Reason});
-  if (!S.Launch.Bytes && Run.Dynamic.First)
-    Outcome.Gaps.push_back({Role::Detail, S.Launch.Kernel->place().span(),
-                            "no launch is in sight, so the size of its dynamic "
-                            "memory is not checked"});
-  if (Given.HasLostSize && Run.Dynamic.First)
-    Outcome.Gaps.push_back(
-        {Role::Detail, S.Launch.Where.place().span(),
-         "the size of its block or its dynamic memory comes from code "
-         "that was not followed"});
-  WasRun |= Outcome.WasRun;
-  Results One;
-  One.Kernels[S.Launch.Kernel->Original] = std::move(Outcome);
-  Out.append(std::move(One));
+void LaunchAnalysis::noteCoverage(const Evidence &Seen) {
+  const BlockRun &Run = *Seen.Run;
+  Out.Kernels[Seen.Launch.Kernel->Original].addBlock(
+      Run, Seen.Given.Assumed, isFixed(Seen.Host, Seen.Launch, Seen.Given));
+  if (Run.isRuledOut())
+    return;
+  WasRun = true;
+  MostThreads = std::max(MostThreads, Seen.Given.Call.Block.count());
 }
 
-void LaunchAnalysis::attempt(const Subject &S,
+/// One thread shows no race, unless the program itself has no more.
+void LaunchAnalysis::noteBlockSizes(const Exploration &Host,
+                                    const HostLaunch &Launch) {
+  bool IsImplied = Launch.Assumed.has(Assumption::NoLaunch);
+  bool IsFixed = !IsImplied && llvm::all_of(Launch.Block, [&](Term Extent) {
+    return Host.Terms.valueOf(Extent).has_value();
+  });
+  if (std::exchange(MostThreads, 0) == 1 && !IsFixed && !Options.AssumedBlock &&
+      Launch.Kernel->IR->MaxThreads != 1)
+    Out.Kernels[Launch.Kernel->Original].add(
+        {Assumption::OneThread,
+         IsImplied ? Launch.Kernel->place() : Launch.Where.place()});
+}
+
+void LaunchAnalysis::checkBlock(const Evidence &Seen, Trial &Made) {
+  CheckResults Found;
+  for (const Check *One : Checks)
+    One->checkBlock(Seen, Found);
+  applyPrecedence(Found.Faults, *Seen.Run);
+  llvm::move(Found.Faults, std::back_inserter(Made.Faults));
+  Out.Kernels[Seen.Launch.Kernel->Original].add(Found.Assumed);
+  for (const Site &At : Seen.Run->Sites) {
+    auto &[Times, Lanes, StoredSameValue] = Made.Reached[At.Key];
+    StoredSameValue |= At.StoredSameValue;
+    Times = std::max(Times, At.TimesRun);
+    Lanes = std::max(Lanes, At.MostLanes);
+  }
+}
+
+void LaunchAnalysis::attempt(const VariantTrials &S,
                              const std::optional<Scenario> &Given) {
   if (!Given)
     return;
@@ -103,79 +123,65 @@ void LaunchAnalysis::attempt(const Subject &S,
   if (Same != S.Trials.end() && Given->Aim != Purpose::Boundary)
     return;
   const HostLaunch &Launch = S.Launch;
-  Trial Made = {Given->Aim, Given->Call, Given->Threshold};
-  Made.IsTrusted = Launch.HasAllGuards && !S.Way.IsDoubtful;
-  Made.IsImagined = Launch.Where.Steps.empty();
-  Evidence Seen = {S.Host, Launch, *Given,
-                   Launch.Kernel->sharedLayout().StaticBytes};
-  checkLimits(Seen, Made.Faults);
+  const LinkedFunction &Kernel = *Launch.Kernel;
+  Evidence Seen = {S.Host, Launch, *Given, Kernel.sharedLayout().StaticBytes};
+  CheckResults OfLaunch;
+  for (const Check *One : Checks)
+    One->checkLaunch(Seen, OfLaunch);
+  if (Given->Aim < Purpose::Odd)
+    Out.Kernels[Kernel.Original].add(OfLaunch.Assumed);
+  Trial Made = {Given->Aim, Given->Call, Given->Threshold,
+                std::move(OfLaunch.Faults)};
 
   LaunchSummary Summary = {Seen.witness(), isFixed(S.Host, Launch, *Given),
                            Given->OptInBytes
                                ? *Given->OptInBytes + Seen.StaticBytes
                                : DefaultSharedBytes};
-  if (isWorthRunning(*Launch.Kernel) && !Launch.IsRefusal &&
-      Given->Aim != Purpose::Huge) {
+  bool CanRun = !Launch.IsRefusal && Given->Aim != Purpose::Huge;
+  if (CanRun && isWorthRunning(Kernel)) {
     std::vector<const BlockRun *> Blocks = runBlocks(Given->Call);
-    if (Given->Aim < Purpose::Odd || !WasRun)
-      for (const BlockRun *Run : Blocks)
-        noteCoverage(S, *Given, *Run);
-    if (llvm::any_of(Blocks,
-                     [](const BlockRun *Run) { return Run->IsRuledOut; }))
+    if (Given->Aim < Purpose::Odd || !WasRun) {
+      for (const BlockRun *Run : Blocks) {
+        Seen.Run = Run;
+        noteCoverage(Seen);
+      }
+    }
+    if (llvm::any_of(Blocks, std::mem_fn(&BlockRun::isRuledOut)))
       return;
     for (const BlockRun *Run : Blocks) {
       Seen.Run = Run;
-      for (auto *Rule : {checkDynamicSize, checkOutOfBounds, checkMisaligned,
-                         checkDivergentBarrier, checkOverlap, checkRaces,
-                         checkUninitialized})
-        Rule(Seen, Made.Faults);
-      for (const Site &At : Run->Sites) {
-        auto &[Times, Lanes, StoredSameValue] = Made.Reached[At.Key];
-        StoredSameValue |= At.StoredSameValue;
-        Times = std::max(Times, At.TimesRun);
-        Lanes = std::max(Lanes, At.MostLanes);
-      }
+      checkBlock(Seen, Made);
       Summary.Launch.NeededBytes =
           std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
     }
   }
-  doubtGuesses(Launch, *Given, Made);
-  if (Options.Advises && S.Trials.empty() && !Launch.IsRefusal &&
-      Given->Aim != Purpose::Huge) {
+  if (CanRun && Options.Advises && S.Trials.empty()) {
     if (Before.AdviceWork + Own.AdviceWork <= MaxAdviceWork)
       Summary.Profile = Advice.examine(Seen, Out.Findings, Own.AdviceWork);
-    Out.Kernels[Launch.Kernel->Original].WasRun |=
-        !isWorthRunning(*Launch.Kernel);
+    if (!isWorthRunning(Kernel))
+      Out.Kernels[Kernel.Original].noteRun(true);
   }
-  if (S.Trials.empty() && !Made.IsImagined && !Launch.IsRefusal)
+  if (S.Trials.empty() && !Seen.isBlockImplied() && !Launch.IsRefusal)
     Out.Launches.push_back(std::move(Summary));
-  for (const Candidate &Fault : Made.Faults)
-    Made.FaultKeys.insert(Fault.Key);
-  S.Trials.push_back(std::move(Made));
+  S.Trials.push_back(conclude(std::move(Made), Given->Assumed));
 }
 
-static bool hasSureFault(llvm::ArrayRef<Trial> Trials) {
-  return llvm::any_of(Trials, [](const Trial &T) {
-    return llvm::any_of(
-        T.Faults, [](const Candidate &C) { return C.IsSure && !C.IsEcho; });
-  });
-}
-
-void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
+void LaunchAnalysis::tryLikelyInputs(const VariantTrials &S,
+                                     bool IsFirstVariant) {
   attempt(S, S.Maker.make(S.Way, Purpose::Large));
   for (Purpose Aim : {Purpose::Typical, Purpose::PartialBlock, Purpose::Open})
-    if (S.Trials.empty() || (IsFirstVariant && !isThrifty()))
+    if (S.Trials.empty() || (IsFirstVariant && !isOverBudget()))
       attempt(S, S.Maker.make(S.Way, Aim));
   if (IsFirstVariant && !isDefinitionCostly())
     attempt(S, S.Maker.make(S.Way, Purpose::Small));
-  if (LaunchWork < CheapLaunchWork && !isThrifty())
+  if (LaunchWork < CheapLaunchWork && !isOverBudget())
     attempt(S, S.Maker.make(S.Way, Purpose::Rising));
-  if (S.Launch.HasAllGuards && !S.Way.IsDoubtful && !isThrifty())
+  if (hasKnownGuards(S.Launch, S.Way) && !isOverBudget())
     for (const Scenario &Largest : S.Maker.boundaries(S.Way))
       attempt(S, Largest);
   if (!Options.SeeksPossible)
     return;
-  if (!isThrifty())
+  if (!isOverBudget())
     attempt(S, S.Maker.make(S.Way, Purpose::Odd));
   uint64_t StaticBytes = S.Launch.Kernel->sharedLayout().StaticBytes;
   for (uint64_t LimitBytes : {DefaultSharedBytes, S.Host.Limits->blockBytes()})
@@ -185,11 +191,11 @@ void LaunchAnalysis::tryLikelyInputs(const Subject &S, bool IsFirstVariant) {
 
 /// Most launches are clean, so the inputs that could clear a fault are tried
 /// only when there is one.
-void LaunchAnalysis::tryToClear(const Subject &S) {
+void LaunchAnalysis::tryToClear(const VariantTrials &S) {
   for (Purpose Aim :
        {Purpose::Typical, Purpose::Open, Purpose::Equal, Purpose::WideBlock,
-        Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling, Purpose::Vast,
-        Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
+        Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling,
+        Purpose::VeryLarge, Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
     attempt(S, S.Maker.make(S.Way, Aim));
 }
 
@@ -209,24 +215,27 @@ bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
   if (Options.AssumedBlock)
     assumeBlock(*Options.AssumedBlock, Launch, Host.Terms);
   LaunchWork = 0;
-  InputSearch Search(Host.Terms, isThrifty() && !IsLastChance);
+  InputSearch Search(Host.Terms, isOverBudget() && !IsLastChance);
   llvm::SaveAndRestore<const InputSearch *> Scope(Searching, &Search);
   ScenarioMaker Maker(Linked, Launch, Search);
-  std::vector<Variant> Ways = Maker.variants(!isThrifty());
-  // Doubtful variants may be mismatched, so they are judged all together.
+  std::vector<Variant> Ways = Maker.variants(!isOverBudget());
+  // Variants that a lost value picks may be mismatched, so they are judged all
+  // together.
   std::vector<Trial> Doubtful;
   std::vector<Finding> Found;
   for (const Variant &Way : Ways) {
-    if (&Way != &Ways.front() && isThrifty())
+    if (&Way != &Ways.front() && isOverBudget())
       break;
     std::vector<Trial> Trials;
-    Subject S = {Host, Launch, Maker, Way, Way.IsDoubtful ? Doubtful : Trials};
+    VariantTrials S = {Host, Launch, Maker, Way,
+                       Way.Assumed.affects(Aspect::Guards) ? Doubtful : Trials};
     tryLikelyInputs(S, &Way == &Ways.front());
     if (hasSureFault(S.Trials) || S.Trials.empty())
       tryToClear(S);
-    llvm::append_range(Found, reachVerdicts(Trials));
+    llvm::append_range(Found, compareTrials(Trials));
   }
-  llvm::append_range(Found, reachVerdicts(Doubtful));
+  llvm::append_range(Found, compareTrials(Doubtful));
+  noteBlockSizes(Host, Launch);
   if (!Found.empty() && !Maker.isDeadCode())
     llvm::append_range(Out.Findings, Found);
   Own.Work += Search.work() + WorkPerTermCopied * Host.Terms.size();
@@ -239,13 +248,13 @@ void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
   LaunchWork = 0;
 
   std::vector<Trial> Trials;
+  HostLaunch Launch = {.Kernel = &Kernel};
   for (Dim3 Block : Options.AssumedBlock ? std::vector{*Options.AssumedBlock}
                                          : plausibleBlocks(Kernel)) {
-    HostLaunch Launch =
-        imagineLaunch(Kernel, Block, Options.Assumptions, Host.Terms);
+    Launch = imagineLaunch(Kernel, Block, Options.Facts, Host.Terms);
     ScenarioMaker Maker(Linked, Launch, Search);
     for (const Variant &Way : Maker.variants(true)) {
-      Subject S = {Host, Launch, Maker, Way, Trials};
+      VariantTrials S = {Host, Launch, Maker, Way, Trials};
       tryLikelyInputs(S, true);
       if (hasSureFault(Trials))
         tryToClear(S);
@@ -253,7 +262,8 @@ void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
     if (!Trials.empty() && !hasSureFault(Trials))
       break;
   }
-  llvm::append_range(Out.Findings, reachVerdicts(Trials));
+  noteBlockSizes(Host, Launch);
+  llvm::append_range(Out.Findings, compareTrials(Trials));
 }
 
 } // namespace smemlint

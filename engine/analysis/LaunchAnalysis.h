@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_ENGINE_ANALYSIS_LAUNCHANALYSIS_H
 #define SMEMLINT_ENGINE_ANALYSIS_LAUNCHANALYSIS_H
 
+#include "engine/analysis/AnalysisInputs.h"
 #include "engine/analysis/Results.h"
 #include "engine/profile/Advisor.h"
 #include "engine/search/ScenarioMaker.h"
@@ -11,7 +12,7 @@
 namespace smemlint {
 
 /// Past this much work on a definition, each launch of it gets less.
-constexpr uint64_t ThriftyDefinitionWork = 300'000'000;
+constexpr uint64_t CostlyDefinitionWork = 300'000'000;
 
 struct Spending {
   uint64_t Work = 0, AdviceWork = 0;
@@ -21,8 +22,9 @@ struct Spending {
 /// Serves one instantiation of a kernel, one launch at a time.
 class LaunchAnalysis {
 public:
-  LaunchAnalysis(const Program &Linked, const AnalysisOptions &Options)
-      : Linked(Linked), Options(Options), Advice(Linked) {}
+  explicit LaunchAnalysis(const AnalysisInputs &In)
+      : Linked(In.Linked), Checks(In.Checks), Options(In.Options),
+        Advice(Linked, Checks) {}
 
   /// Comes before each launch, with what the definition has cost so far.
   void begin(Spending ByDefinition) {
@@ -42,7 +44,7 @@ public:
 
 private:
   /// One variant of one launch, and the trials of it so far.
-  struct Subject {
+  struct VariantTrials {
     const Exploration &Host;
     const HostLaunch &Launch;
     ScenarioMaker &Maker;
@@ -50,17 +52,19 @@ private:
     std::vector<Trial> &Trials;
   };
 
-  void tryLikelyInputs(const Subject &S, bool IsFirstVariant);
-  void tryToClear(const Subject &S);
-  void attempt(const Subject &S, const std::optional<Scenario> &Given);
+  void tryLikelyInputs(const VariantTrials &S, bool IsFirstVariant);
+  void tryToClear(const VariantTrials &S);
+  void attempt(const VariantTrials &S, const std::optional<Scenario> &Given);
   std::vector<const BlockRun *> runBlocks(const KernelCall &Call);
   const BlockRun &runBlock(const KernelCall &Call, Dim3 Index);
-  void noteCoverage(const Subject &S, const Scenario &Given,
-                    const BlockRun &Run);
-  bool isThrifty() const;
+  void checkBlock(const Evidence &Seen, Trial &Made);
+  void noteCoverage(const Evidence &Seen);
+  void noteBlockSizes(const Exploration &Host, const HostLaunch &Launch);
+  bool isOverBudget() const;
   bool isDefinitionCostly() const;
 
   const Program &Linked;
+  CheckList Checks;
   const AnalysisOptions &Options;
   Results Out;
   Advisor Advice;
@@ -68,7 +72,7 @@ private:
   bool WasRun = false;
   Spending Before, Own;
   /// Of the present launch's blocks.
-  uint64_t LaunchWork = 0;
+  uint64_t LaunchWork = 0, MostThreads = 0;
   /// The present launch's search for inputs, whose work counts too.
   const InputSearch *Searching = nullptr;
 };

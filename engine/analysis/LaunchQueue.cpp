@@ -2,7 +2,7 @@
 
 namespace smemlint {
 
-/// Past ThriftyDefinitionWork, a launch that several call paths give one shape
+/// Past CostlyDefinitionWork, a launch that several call paths give one shape
 /// is run for just one of them, and given up if no input is found for this
 /// many.
 constexpr unsigned MaxPathsSearched = 2;
@@ -37,7 +37,7 @@ void LaunchQueue::add(std::vector<FoundLaunch> Launches, bool IsLast) {
 }
 
 LaunchAnalysis &LaunchQueue::analysisOf(const LinkedFunction &Kernel) {
-  return Instantiations.try_emplace(&Kernel, Linked, Options).first->second;
+  return Instantiations.try_emplace(&Kernel, In).first->second;
 }
 
 void LaunchQueue::collect(LaunchAnalysis &From) {
@@ -57,9 +57,9 @@ void LaunchQueue::collect(LaunchAnalysis &From) {
 size_t LaunchQueue::batchSize() const {
   if (!Spent.Work)
     return MinBatch;
-  uint64_t Limit = Spent.Work > ThriftyDefinitionWork
+  uint64_t Limit = Spent.Work > CostlyDefinitionWork
                        ? MaxDefinitionWork * Units.size()
-                       : ThriftyDefinitionWork;
+                       : CostlyDefinitionWork;
   uint64_t Left = Limit - std::min(Limit, Spent.Work);
   return std::clamp<uint64_t>(Left * LaunchesRun / Spent.Work, MinBatch,
                               std::min(MaxBatch, 2 * LaunchesRun));
@@ -77,12 +77,9 @@ unsigned &LaunchQueue::pathsLeft(FoundLaunch Found) {
 }
 
 void LaunchQueue::giveUp(const LinkedFunction &Kernel) {
-  KernelOutcome &Outcome = Out.Kernels[Kernel.Original];
-  Outcome.WasRun = true;
-  if (Outcome.Gaps.empty())
-    Outcome.Gaps = {
-        {Role::Detail, Kernel.place().span(),
-         "it has too many instantiations and launches to run them all"}};
+  CoverageRecord &Record = Out.Kernels[Kernel.Original];
+  Record.noteRun(false);
+  Record.add({Assumption::TooManyLaunches, Kernel.place()});
 }
 
 std::vector<LaunchQueue::Task> LaunchQueue::nextBatch() {
@@ -96,7 +93,7 @@ std::vector<LaunchQueue::Task> LaunchQueue::nextBatch() {
     if (llvm::is_contained(Busy, &Own))
       break;
     unsigned &Left = pathsLeft(Found);
-    if (!Left && Spent.Work > ThriftyDefinitionWork)
+    if (!Left && Spent.Work > CostlyDefinitionWork)
       continue;
     if (Spent.Work > MaxDefinitionWork * Units.size()) {
       giveUp(*Found.Launch->Kernel);

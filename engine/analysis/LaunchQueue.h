@@ -8,11 +8,6 @@
 
 namespace smemlint {
 
-struct FoundLaunch {
-  const Exploration *Host;
-  const HostLaunch *Launch;
-};
-
 /// Hands out its launches in batches, whose tasks may run at the same time.
 /// What a batch spends counts only once it has ended, so the results do not
 /// depend on the number of threads.
@@ -20,8 +15,7 @@ class LaunchQueue {
 public:
   using Task = std::function<void()>;
 
-  LaunchQueue(const Program &Linked, const AnalysisOptions &Options)
-      : Linked(Linked), Options(Options) {}
+  explicit LaunchQueue(const AnalysisInputs &In) : In(In) {}
 
   /// Unless \p IsLastChance, an instantiation for which no input is found will
   /// be sought again from its direct callers.
@@ -43,8 +37,7 @@ private:
   unsigned &pathsLeft(FoundLaunch Found);
   void giveUp(const LinkedFunction &Kernel);
 
-  const Program &Linked;
-  const AnalysisOptions &Options;
+  const AnalysisInputs &In;
   std::deque<FoundLaunch> Waiting;
   bool IsLastChance = false;
   std::map<const LinkedFunction *, LaunchAnalysis> Instantiations;

@@ -42,6 +42,15 @@ public:
     }
   }
 
+  /// Whether \p Lane of \p A stores to \p Cell what was already put there at
+  /// \p Since or later. That changes nothing for those who have read it back.
+  bool repeatsStore(const SharedAccess &A, unsigned Lane,
+                    const ShadowCell &Cell, uint32_t Since) const {
+    return timeOf(Cell.Write) >= Since && A.Kind == AccessKind::Write &&
+           Cell.ValueBytes == A.SizeBytes &&
+           Cell.Base + Cell.Symbol == A.Stored.identity(Lane);
+  }
+
   Touch touch(Stamp S, int64_t OffsetBytes) const {
     const SharedAccess &A = Accesses[S.access()];
     return {A.At,        A.Through,   S.lane(), A.Kind,

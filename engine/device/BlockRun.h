@@ -1,11 +1,12 @@
-// Executes one block of a launch, and says what its threads did.
+// What is left when one block of a launch has been run.
 
 #ifndef SMEMLINT_ENGINE_DEVICE_BLOCKRUN_H
 #define SMEMLINT_ENGINE_DEVICE_BLOCKRUN_H
 
+#include "engine/assumptions/Assumptions.h"
 #include "engine/device/KernelCall.h"
+#include "engine/device/Listeners.h"
 #include "engine/link/Trail.h"
-#include <set>
 
 namespace smemlint {
 
@@ -69,68 +70,15 @@ struct Touch {
   uint32_t Time = 0;
 };
 
-/// A fault is *sure* if no assumption about unknown data is needed for it.
-struct RaceEvent {
-  Touch Later, Earlier;
-  bool IsSure = false, CrossesWarps = false;
-  /// Earlier is an asynchronous copy that nothing has waited for.
-  bool IsInFlight = false;
-  /// How often Later's site had run when the race first showed.
-  unsigned Occurrence = 0;
-  /// The number of block barriers before it.
-  unsigned Epoch = 0;
-};
-
-struct BoundsEvent {
-  Touch Access;
-  bool IsSure = false;
-};
-
-struct AlignmentEvent {
-  Touch Access;
-  uint32_t AlignBytes = 0;
-  bool IsSure = false;
-  /// The offset is fine, but the variable itself is not declared so aligned.
-  bool BlamesDeclaration = false;
-};
-
-/// Stored was overwritten through another piece before Read could get it.
-struct OverlapEvent {
-  Touch Stored, Overwrite, Read;
-  PieceId Victim = 0, Intruder = 0;
-  /// No read at all got the stored value.
-  bool WasUnread = false;
-};
-
-struct UnwrittenEvent {
-  Touch Read;
-  SiteId Use = 0;
-  bool IsSure = false;
-};
-
-struct DivergenceEvent {
-  /// Present waits at Barrier, while Absent goes on to Next.
-  SiteId Barrier = 0, Next = 0;
-  unsigned Present = 0, Absent = 0;
-  Place Branch;
-  bool IsSure = false, IsOnData = false;
-};
-
 /// What the block touches of dynamic shared memory.
 struct DynamicFootprint {
-  /// The end of the furthest access, of the sure ones and of all.
-  uint64_t SureBytes = 0, Bytes = 0;
+  /// The end of the furthest access, and of the furthest that no data prevents.
+  uint64_t Bytes = 0, SureBytes = 0;
+  /// The access that ends at SureBytes.
   Touch Furthest;
-  /// The first access at all, preferring one that is sure to happen.
-  std::optional<BoundsEvent> First;
-  /// The sizes of the types accessed and of the strides of their indices.
-  std::set<uint32_t> AccessBytes, StrideBytes;
-};
-
-/// Something that was not analysed.
-struct Gap {
-  Place Where;
-  std::string Reason;
+  /// The first access at all, preferring one that happens whatever the data.
+  std::optional<Touch> First;
+  bool IsFirstSure = false;
 };
 
 struct BlockRun {
@@ -138,33 +86,21 @@ struct BlockRun {
   std::vector<Site> Sites;
   std::vector<Piece> Pieces = {Piece()};
 
-  std::vector<RaceEvent> Races;
-  /// The first for each site. Those past the end of dynamic memory are here
-  /// only if the launch says where it ends.
-  std::vector<BoundsEvent> OutOfBounds;
-  std::vector<AlignmentEvent> Misaligned;
-  std::vector<OverlapEvent> Overlaps;
-  std::vector<UnwrittenEvent> UnwrittenReads;
-  std::vector<DivergenceEvent> Divergences;
   DynamicFootprint Dynamic;
-  std::vector<Gap> Gaps;
+  Assumptions Assumed;
+  /// They followed the run's events, and hold what they made of them.
+  Listeners Heard;
 
-  /// An assert or a trap says that the author ruled this launch out.
-  bool IsRuledOut = false;
   /// Another block of the grid might behave differently.
   bool DependsOnBlock = false;
-  /// A loop that uses shared memory was left before its last trip.
-  bool HasCutSharedLoop = false;
   /// Shared accesses and barriers, counted for each thread that made them.
   uint64_t Activity = 0;
   /// The cost of the run, in about the time of one operation in one thread.
   uint64_t Work = 0;
+
+  /// An assert or a trap says that the author ruled this launch out.
+  bool isRuledOut() const { return Assumed.has(Assumption::RejectedLaunch); }
 };
-
-class AccessObserver;
-
-BlockRun executeBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
-                      AccessObserver *Observer = nullptr);
 
 /// The threadIdx of \p Lane.
 inline Dim3 threadOf(unsigned Lane, Dim3 Block) {

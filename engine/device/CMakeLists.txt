@@ -1,7 +1,7 @@
 smemlint_library(device
-  SOURCES BlindRaces.cpp Compatibility.cpp Derivation.cpp Executor.cpp
-          ExecutorCopies.cpp ExecutorExchange.cpp ExecutorLoops.cpp
-          ExecutorMemory.cpp ExecutorPaths.cpp ExecutorSync.cpp Guard.cpp
-          LaneArithmetic.cpp OverlapDetector.cpp RaceDetector.cpp RoleReplay.cpp
-          SharedBounds.cpp SharedMemory.cpp SharedReads.cpp
-  LINK smemlint_link)
+  SOURCES BulkAccesses.cpp Compatibility.cpp Derivation.cpp DeviceCalls.cpp
+          Exchange.cpp Executor.cpp Guard.cpp LaneArithmetic.cpp LoopRunner.cpp
+          Placement.cpp RunningBlock.cpp SharedMemory.cpp SharedObjects.cpp
+          SharedReader.cpp ThreadMemory.cpp ThreadPaths.cpp ThreadValues.cpp
+          ordering/EpochOrdering.cpp ordering/RoleReplay.cpp
+  LINK smemlint_assumptions smemlint_link)

@@ -50,6 +50,11 @@ GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
 /// The traits of all the guards on \p Lane.
 uint8_t traitsOf(const Guard *Last, unsigned Lane);
 
+/// Whether data may keep a thread with these traits from a faulty address.
+inline bool mayBeKeptOut(uint8_t Traits) {
+  return Traits & (Switches | Bounds | Elects | IsLost);
+}
+
 bool includesGuard(const Guard *Last, uint32_t Serial);
 
 /// Removes from \p Unsure the lanes that have already assumed an outcome for

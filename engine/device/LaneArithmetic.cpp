@@ -220,6 +220,18 @@ LaneValue LaneArithmetic::laneByLane(Op Kind, Type Ty, const LaneValue &A,
   return Result;
 }
 
+/// Whether `A Kind B` may be a shared address, though it may not look like one.
+static bool mayBeSharedAddress(Op Kind, Type Ty, const LaneValue &A,
+                               const LaneValue &B) {
+  bool InA = A.Piece || A.ComesFromShared, InB = B.Piece || B.ComesFromShared;
+  if (!(InA || InB) || ir::isComparison(Kind))
+    return false;
+  // The distance between two addresses is none, and nor is an index.
+  if (Kind == Op::Sub)
+    return !InB;
+  return InA || Ty != Type::Ptr;
+}
+
 LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
                                  const LaneValue &B) const {
   bool AreKnown = A.isKnown() && B.isKnown();
@@ -282,6 +294,7 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
   // Rounding an address down keeps it in its variable.
   if (Kind == Op::BitAnd && A.Piece && IsConstant(B) && int32_t(B.Base[0]) < 0)
     Result.Piece = A.Piece;
+  Result.ComesFromShared = !Result.Piece && mayBeSharedAddress(Kind, Ty, A, B);
   Result.inherit(A);
   Result.inherit(B);
   derive(Result, Kind, Ty, A, B);
@@ -395,6 +408,8 @@ LaneValue LaneArithmetic::select(const LaneMask &InA, const LaneValue &A,
   Result.Symbol = Pick(A.Symbol, B.Symbol);
   Result.Piece = A.Piece == B.Piece ? A.Piece : 0;
   Result.MayStray = A.MayStray || B.MayStray;
+  Result.ComesFromShared = !Result.Piece && (A.Piece || A.ComesFromShared ||
+                                             B.Piece || B.ComesFromShared);
   Result.DependsOnBlock = A.DependsOnBlock || B.DependsOnBlock;
   for (const LaneValue *Side : {&A, &B}) {
     if (Side->isKnown())

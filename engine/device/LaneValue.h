@@ -92,6 +92,8 @@ struct LaneValue {
   bool DependsOnBlock = false;
   /// A pointer that may be into a shared variable other than Base's.
   bool MayStray = false;
+  /// It is computed from a shared address, but no longer has a Piece.
+  bool ComesFromShared = false;
   /// The latest read of shared memory that it is computed from.
   uint32_t LatestRead = 0;
   DerivationRef Derived = {};

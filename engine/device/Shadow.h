@@ -109,7 +109,7 @@ struct ShadowObject {
   /// The time of its last write, and of the last that was not an update.
   uint32_t LastChange = 0, LastInitialisation = 0;
   /// The last change, if that was a store through an unknown index.
-  uint32_t BlindStore = 0;
+  uint32_t DataIndexedStore = 0;
 
   int64_t offsetOf(int64_t Address) const {
     // Shared addresses have 32 bits, so an unsigned index of -1 goes back one.

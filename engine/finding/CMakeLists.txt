@@ -1,2 +1,2 @@
-smemlint_library(finding SOURCES CheckInfo.cpp Finding.cpp)
-smemlint_test(finding SOURCES CheckInfoTest.cpp LINK smemlint_finding)
+smemlint_library(finding SOURCES Finding.cpp Names.cpp)
+smemlint_test(finding SOURCES NamesTest.cpp LINK smemlint_finding)

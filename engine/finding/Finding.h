@@ -11,12 +11,53 @@
 
 namespace smemlint {
 
-enum class Check : uint8_t {
-#define CHECK(Id, Name, Severity, Summary) Id,
-#include "engine/finding/Checks.def"
+enum class Severity : uint8_t { Note, Warning, Error };
+
+/// What goes wrong. Checks of one kind name different causes of it.
+enum class FaultKind : uint8_t {
+  /// Two accesses are not ordered.
+  Ordering,
+  /// Threads disagree on reaching a barrier.
+  Divergence,
+  /// An access lies outside the memory that there is.
+  Size,
+  /// A launch asks for more shared memory than it may have.
+  Limit,
+  /// A launch has a grid or a block that CUDA refuses.
+  LaunchShape,
+  Alignment,
+  Overlap,
+  UnwrittenRead,
+  /// Nothing goes wrong, but the kernel could be faster.
+  Advice
 };
 
-enum class Severity : uint8_t { Note, Warning, Error };
+/// What `smemlint verify` looks for on a GPU to confirm a finding.
+enum class GpuEvidence : uint8_t {
+  None,
+  InvalidAccess,
+  MisalignedAccess,
+  Hazard,
+  /// The launch fails, and succeeds after an opt-in.
+  RefusedWithoutOptIn,
+  /// The launch fails whatever the opt-in, or the kernel does not compile.
+  RefusedSize,
+  RefusedShape,
+  OverwrittenValue,
+  UnwrittenValue,
+  DivergentThreads
+};
+
+/// The kind of edit that may repair a finding.
+enum class FixKind : uint8_t {
+  None,
+  BlockBarrier,
+  WarpBarrier,
+  GiveSize,
+  ScaleSize,
+  Align,
+  OptIn
+};
 
 /// Lines and byte columns count from 1; the end is just past the last byte.
 struct SourceSpan {
@@ -135,7 +176,12 @@ struct Fix {
 };
 
 struct Finding {
-  Check Id = Check::Race;
+  /// These four are as its check declares them.
+  std::string CheckName;
+  FaultKind Kind = FaultKind::Ordering;
+  GpuEvidence Proof = GpuEvidence::None;
+  FixKind Cure = FixKind::None;
+
   Severity Level = Severity::Warning;
   /// It needs an input that nothing constrains. Such a finding is a Note.
   bool IsPossible = false;

@@ -38,7 +38,7 @@ class BarrierProposer {
 public:
   explicit BarrierProposer(FixBuilder &Fixes)
       : Fixes(Fixes), Editor(Fixes.Editor),
-        IsWarp(Fixes.Found.Id == Check::ImplicitWarpSync),
+        IsWarp(Fixes.Found.Cure == FixKind::WarpBarrier),
         Call(IsWarp ? "__syncwarp()" : "__syncthreads()"), Barrier(Call + ";"),
         Threads(Fixes.Code, IsWarp ? Team::Warp : Team::Block,
                 Fixes.Found.Evidence.Block) {}

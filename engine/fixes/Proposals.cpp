@@ -35,30 +35,29 @@ void FixBuilder::offer(const llvm::Twine &Title, Edits Change) {
 
 using Proposer = void (*)(FixBuilder &);
 
-static Proposer proposerFor(Check Id) {
-  switch (Id) {
-  case Check::Race:
-  case Check::ImplicitWarpSync:
+static Proposer proposerFor(FixKind Cure) {
+  switch (Cure) {
+  case FixKind::BlockBarrier:
+  case FixKind::WarpBarrier:
     return proposeBarriers;
-  case Check::MissingSize:
+  case FixKind::GiveSize:
     return proposeSize;
-  case Check::Misaligned:
+  case FixKind::Align:
     return proposeAlignment;
-  case Check::SizeInElements:
+  case FixKind::ScaleSize:
     return proposeScaling;
-  case Check::MissingOptIn:
+  case FixKind::OptIn:
     return proposeOptIn;
-  default:
+  case FixKind::None:
     return nullptr;
   }
+  llvm_unreachable("every kind of fix has a proposer");
 }
-
-bool mayHaveFix(Check Id) { return proposerFor(Id); }
 
 std::vector<Fix> proposeFixes(const ParseRequest &Request,
                               const Finding &Found) {
   std::vector<Fix> Candidates;
-  if (Proposer Propose = proposerFor(Found.Id))
+  if (Proposer Propose = proposerFor(Found.Cure))
     llvm::consumeError(runFrontend(Request, [&](ParsedFile &File) {
       if (File.Which == Pass::Host)
         return;

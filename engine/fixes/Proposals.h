@@ -7,8 +7,6 @@
 
 namespace smemlint {
 
-bool mayHaveFix(Check Id);
-
 /// Parses \p Request, which holds the code at fault. The best candidate comes
 /// first, and none edits a macro's body or a system header.
 std::vector<Fix> proposeFixes(const ParseRequest &Request,

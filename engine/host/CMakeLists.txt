@@ -1,4 +1,5 @@
 smemlint_library(host
-  SOURCES Explorer.cpp ExplorerCalls.cpp ExplorerEscapes.cpp
-          ExplorerLaunches.cpp ExplorerMemory.cpp ExplorerOptIns.cpp Term.cpp
-  LINK smemlint_link)
+  SOURCES Escapes.cpp Exploration.cpp Explorer.cpp Heap.cpp HostCalls.cpp
+          HostMachine.cpp HostValues.cpp LaunchRecorder.cpp OptIns.cpp
+          PathConditions.cpp Term.cpp
+  LINK smemlint_assumptions smemlint_link)

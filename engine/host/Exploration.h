@@ -1,9 +1,10 @@
-// Runs host code on unknown inputs, and records each launch that it reaches.
+// The launches that host code reaches when it is run on unknown inputs.
 
 #ifndef SMEMLINT_ENGINE_HOST_EXPLORATION_H
 #define SMEMLINT_ENGINE_HOST_EXPLORATION_H
 
-#include "engine/analysis/Analysis.h"
+#include "engine/assumptions/Assumptions.h"
+#include "engine/host/InputFact.h"
 #include "engine/host/Term.h"
 #include "engine/ir/ArchLimits.h"
 #include "engine/link/Trail.h"
@@ -47,16 +48,11 @@ struct HostLaunch {
   /// The call most likely meant for this launch, whether or not it serves.
   std::optional<AttributeCall> Attempt;
   bool AttemptIsLate = false;
-  /// Code that was not explored may have opted in.
-  bool MayOptInElsewhere = false;
-  /// All the guards on the way here are known, so what they admit can happen.
-  bool HasAllGuards = true;
-  /// The program has callers that were not followed, and they fix the inputs.
-  bool HasHiddenCallers = false;
-  /// A guard that was not evaluated may keep this very size from the launch.
-  bool MayBeFiltered = false;
   /// Not a launch: Attempt fails, and the program gives up because of that.
   bool IsRefusal = false;
+
+  /// What the explorer assumed on its way here.
+  Assumptions Assumed;
 };
 
 struct Exploration {
@@ -71,16 +67,11 @@ struct Exploration {
   std::vector<const LinkedFunction *> Deferred;
 };
 
-/// \p IsOutermost says that nothing in the program calls \p Entry.
-Exploration explore(const Program &Linked, const LinkedFunction &Entry,
-                    bool IsOutermost, unsigned Arch,
-                    llvm::ArrayRef<Assumption> Assumptions);
-
 /// \p Launch by itself, with only the terms that it needs.
 Exploration isolate(const Exploration &Whole, const HostLaunch &Launch);
 
 /// The condition that \p Fact puts on \p Value.
-Term conditionOf(TermPool &Terms, const Assumption &Fact, Term Value);
+Term conditionOf(TermPool &Terms, const InputFact &Fact, Term Value);
 
 } // namespace smemlint
 

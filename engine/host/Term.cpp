@@ -22,8 +22,9 @@ Term TermPool::intern(TermNode N) {
   if (N.Depth > MaxTermDepth)
     return lost(N.Ty);
   uint64_t Head = uint64_t(N.Kind) << 40 | uint64_t(N.Ty) << 32 | N.A.Id;
-  auto [It, IsNew] = Interned.try_emplace(
-      {Head, uint64_t(N.B.Id) << 32 | N.C.Id, N.Imm}, Term{uint32_t(size())});
+  auto [It, IsNew] =
+      Interned.try_emplace({Head, uint64_t(N.B.Id) << 32 | N.C.Id, N.Payload},
+                           Term{uint32_t(size())});
   if (IsNew)
     Nodes.push_back(N);
   return It->second;
@@ -31,13 +32,13 @@ Term TermPool::intern(TermNode N) {
 
 Term TermPool::constant(Type Ty, int64_t Bits) {
   return intern(
-      {.Ty = Ty, .ConstantLeaves = 1, .Imm = ir::normalize(Ty, Bits)});
+      {.Ty = Ty, .ConstantLeaves = 1, .Payload = ir::normalize(Ty, Bits)});
 }
 
 Term TermPool::input(Type Ty, HostInput Description) {
   Nodes.push_back({.Kind = Op::Input,
                    .Ty = Ty,
-                   .Imm = int64_t(Inputs.size()),
+                   .Payload = int64_t(Inputs.size()),
                    .InputBits = 1ULL << Inputs.size() % 64});
   Inputs.push_back(Description);
   return {uint32_t(size() - 1)};
@@ -116,7 +117,7 @@ Term TermPool::cast(Type To, Term A) {
   if (N.Ty == To)
     return A;
   if (N.Kind == Op::Const) {
-    std::optional<int64_t> Folded = ir::foldCast(To, N.Ty, N.Imm);
+    std::optional<int64_t> Folded = ir::foldCast(To, N.Ty, N.Payload);
     return Folded ? constant(To, *Folded) : lost(To);
   }
   if (To == Type::Bool)
@@ -137,7 +138,8 @@ Term TermPool::math(ir::MathFn Fn, Type To, Term A, Term B) {
         Fn, To, (*this)[A].Ty, *valueOf(A), (*this)[B].Ty, *valueOf(B));
     return Folded ? constant(To, *Folded) : lost(To);
   }
-  return intern({.Kind = Op::Math, .Ty = To, .A = A, .B = B, .Imm = int(Fn)});
+  return intern(
+      {.Kind = Op::Math, .Ty = To, .A = A, .B = B, .Payload = int(Fn)});
 }
 
 Term TermPool::select(Term Condition, Term Then, Term Else) {
@@ -233,6 +235,11 @@ std::vector<Term> TermPool::inputsOf(llvm::ArrayRef<Term> Roots) const {
   return Found;
 }
 
+bool TermPool::dependsOnLostValue(llvm::ArrayRef<Term> Roots) const {
+  return llvm::any_of(inputsOf(Roots),
+                      [&](Term Input) { return inputOf(Input).IsLost; });
+}
+
 uint64_t TermPool::formOf(llvm::ArrayRef<Term> Roots) const {
   llvm::SmallVector<uint64_t> Parts;
   for (Term Root : Roots) {
@@ -240,7 +247,7 @@ uint64_t TermPool::formOf(llvm::ArrayRef<Term> Roots) const {
     walk(Root, [&](Term T) {
       const TermNode &N = (*this)[T];
       Parts.append(
-          {uint64_t(N.Kind), N.Kind == Op::Input ? 0 : uint64_t(N.Imm)});
+          {uint64_t(N.Kind), N.Kind == Op::Input ? 0 : uint64_t(N.Payload)});
     });
   }
   return llvm::stable_hash_combine(Parts);

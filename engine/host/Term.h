@@ -29,7 +29,7 @@ struct TermNode {
   uint16_t ConstantLeaves = 0;
   Term A, B, C;
   /// The constant, the MathFn, or the index of the input.
-  int64_t Imm = 0;
+  int64_t Payload = 0;
   /// Has bit `I % 64` set if input I is below it.
   uint64_t InputBits = 0;
 };
@@ -50,11 +50,12 @@ class TermPool {
 public:
   const TermNode &operator[](Term T) const { return Nodes[T.Id]; }
   size_t size() const { return Nodes.size(); }
-  HostInput &inputOf(Term T) { return Inputs[Nodes[T.Id].Imm]; }
-  const HostInput &inputOf(Term T) const { return Inputs[Nodes[T.Id].Imm]; }
+  HostInput &inputOf(Term T) { return Inputs[Nodes[T.Id].Payload]; }
+  const HostInput &inputOf(Term T) const { return Inputs[Nodes[T.Id].Payload]; }
   std::optional<int64_t> valueOf(Term T) const {
     const TermNode &N = Nodes[T.Id];
-    return T && N.Kind == ir::Op::Const ? std::optional(N.Imm) : std::nullopt;
+    return T && N.Kind == ir::Op::Const ? std::optional(N.Payload)
+                                        : std::nullopt;
   }
 
   Term constant(ir::Type Ty, int64_t Bits);
@@ -83,6 +84,7 @@ public:
             llvm::function_ref<void(Term)> Visit) const;
   /// The inputs below \p Roots, oldest first.
   std::vector<Term> inputsOf(llvm::ArrayRef<Term> Roots) const;
+  bool dependsOnLostValue(llvm::ArrayRef<Term> Roots) const;
   /// A hash of \p Roots that is blind to which inputs they have, and so can be
   /// compared between pools.
   uint64_t formOf(llvm::ArrayRef<Term> Roots) const;

@@ -3,59 +3,85 @@
 // A branch that is not decided splits the state; both arms run, and the states
 // merge where control meets again. On the host a path is a condition on the
 // inputs, and a merge makes `c ? a : b` terms. On the device a path is a set of
-// threads, and a merge takes each thread's own value. Besides what Memory.h
-// asks for, Derived supplies:
-//
-//   Value evalOp(const Node &)           every operation not handled here
-//   Value unset(Type)                    a register that was never set
-//   BranchOutcome split(Value, const Node &, Path &Taken, Path &NotTaken)
-//   Chooser mergePaths(Path &Into, const Path &Other)
-//   Value choose(const Chooser &, Value FromInto, Value FromOther)
-//   void rejoin(Path &, const Path &Entry)     all that entered has come out
-//   Value blur(Value)                    an unknown in place of a stale value
-//   Value boolean(bool), Value unknownOrigin()
-//   Object firstContents(ObjectId)
-//
-// A default-constructed Value converts to false, and means "none".
+// threads, and a merge takes each thread's own value.
 
 #ifndef SMEMLINT_ENGINE_INTERP_INTERPRETER_H
 #define SMEMLINT_ENGINE_INTERP_INTERPRETER_H
 
-#include "engine/interp/Memory.h"
-#include "engine/link/Program.h"
-#include "llvm/ADT/DenseSet.h"
+#include "engine/interp/CallStack.h"
+#include "engine/interp/ObjectStore.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace smemlint {
 
-enum class BranchOutcome : uint8_t { Taken, NotTaken, Both };
+/// Which arms of a branch some thread or input takes.
+enum class BranchOutcome : uint8_t { Taken, NotTaken, Both, Neither };
 
-/// Deeper calls are not followed, which also ends recursion.
-constexpr unsigned MaxCallDepth = 48;
+/// Gives their meaning to the operations that are not control flow.
+template <typename Value> class OperationRunner {
+public:
+  virtual Value evaluate(const ir::Node &N) = 0;
 
-template <typename Derived, typename Value, typename Path> class Interpreter {
-  friend Derived;
+protected:
+  ~OperationRunner() = default;
+};
 
-  using Object = typename Memory<Value>::Object;
-  using Cell = typename Contents<Value>::Cell;
+/// The operations that Interpreter never hands to its OperationRunner.
+#define SMEMLINT_CASE_CONTROL_FLOW                                             \
+  case ir::Op::Get:                                                            \
+  case ir::Op::Declare:                                                        \
+  case ir::Op::Seq:                                                            \
+  case ir::Op::If:                                                             \
+  case ir::Op::And:                                                            \
+  case ir::Op::Or:                                                             \
+  case ir::Op::Jump:                                                           \
+  case ir::Op::Label
+
+/// The operations for which ir::isBinary holds.
+#define SMEMLINT_CASE_BINARY                                                   \
+  case ir::Op::Add:                                                            \
+  case ir::Op::Sub:                                                            \
+  case ir::Op::Mul:                                                            \
+  case ir::Op::Div:                                                            \
+  case ir::Op::Rem:                                                            \
+  case ir::Op::Shl:                                                            \
+  case ir::Op::Shr:                                                            \
+  case ir::Op::BitAnd:                                                         \
+  case ir::Op::BitOr:                                                          \
+  case ir::Op::BitXor:                                                         \
+  case ir::Op::Min:                                                            \
+  case ir::Op::Max:                                                            \
+  case ir::Op::Eq:                                                             \
+  case ir::Op::Ne:                                                             \
+  case ir::Op::Lt:                                                             \
+  case ir::Op::Le:                                                             \
+  case ir::Op::Gt:                                                             \
+  case ir::Op::Ge
+
+/// Values supplies what ObjectStore asks for, and:
+///
+///   Value                     a type; by default false, which means "none"
+///   Value unset(Type)         a register that was never set
+///   Value boolean(bool)
+///
+/// Paths supplies:
+///
+///   Path                      a type
+///   BranchOutcome split(Value, const Node &, Path &Taken, Path &NotTaken)
+///   Chooser merge(Path &Into, const Path &Other)
+///   Value choose(const Chooser &, Value FromInto, Value FromOther)
+///   void rejoin(Path &, const Path &Entry)    all that entered has come out
+template <typename Values, typename Paths> class Interpreter {
+public:
+  using Value = typename Values::Value;
+  using Path = typename Paths::Path;
 
   struct State {
     bool IsLive = false;
-    Path Where;
+    Path Where = {};
     /// Those of the running function.
     std::vector<Value> Registers;
     Memory<Value> Objects;
-  };
-
-  struct Frame {
-    const LinkedFunction *Fn;
-    const FunctionFacts *Facts;
-    const Frame *Caller;
-    /// The caller's Call node.
-    const ir::Node *Call;
-    unsigned Depth;
-    ObjectId FirstLocal;
-    /// By label: the states that jumped there, merged, and how many they were.
-    std::vector<std::pair<State, unsigned>> Arrivals;
   };
 
   /// Where a construct was entered.
@@ -64,36 +90,66 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
     unsigned Departures;
   };
 
-  explicit Interpreter(const Program &Linked) : Linked(Linked) {}
+  Interpreter(Values &Domain, Paths &Routes, OperationRunner<Value> &Operations,
+              CallStack &Stack, StepCounter &Steps, Path Start)
+      : Domain(Domain), Routes(Routes), Operations(Operations), Stack(Stack),
+        Steps(Steps), Now{true, std::move(Start)},
+        Store(Domain, Steps, Now.Objects) {}
 
-  Derived &derived() { return static_cast<Derived &>(*this); }
-  const LinkedFunction &function() const { return *Top->Fn; }
-  const ir::Node &operand(const ir::Node &N, unsigned I) const {
-    return Top->Fn->IR->operand(N, I);
+  // The running path.
+  const State &state() const { return Now; }
+  bool isLive() const { return Now.IsLive; }
+  const Path &path() const { return Now.Where; }
+  ObjectStore<Values> &objects() { return Store; }
+  void setRegister(uint32_t Register, Value New) {
+    if (Now.IsLive)
+      Now.Registers[Register] = std::move(New);
   }
-  Value evalOperand(const ir::Node &N, unsigned I) {
-    return eval(operand(N, I));
+  /// Stops running it, and returns it to be joined or resumed later.
+  State suspend() {
+    State Taken = std::move(Now);
+    Now.IsLive = false;
+    return Taken;
   }
-  llvm::SmallVector<Value, 4> evalOperands(const ir::Node &N) {
-    llvm::SmallVector<Value, 4> Values;
-    for (unsigned I = 0; I < N.NumOperands; ++I)
-      Values.push_back(evalOperand(N, I));
-    return Values;
+  void resume(State Other) { Now = std::move(Other); }
+  /// Drops it as if it had never been taken.
+  void abandon() { Now.IsLive = false; }
+  /// Ends it. What follows runs only where the path's condition does not hold.
+  void exit() {
+    Now.IsLive = false;
+    ++Departures;
+  }
+  /// Goes on with only a part of it, as if the rest had exited.
+  void narrow(Path Part) {
+    Now.Where = std::move(Part);
+    ++Departures;
+  }
+
+  Entry enter() const { return {Now.Where, Departures}; }
+  /// If all that entered has come out, the path is again what it was.
+  void leave(const Entry &Start) {
+    if (Now.IsLive && Departures == Start.Departures)
+      Routes.rejoin(Now.Where, Start.Where);
+  }
+  /// Undoes the effect on paths of all that has run since \p Start.
+  void rewind(const Entry &Start) {
+    Now.Where = Start.Where;
+    Departures = Start.Departures;
   }
 
   Value eval(const ir::Node &N) {
     if (!Now.IsLive)
       return {};
-    ++Steps;
+    Steps.add();
     switch (N.Kind) {
     case ir::Op::Get: {
-      Value &Held = Now.Registers[N.Imm];
+      Value &Held = Now.Registers[N.registerIndex()];
       if (!Held)
-        Held = derived().unset(N.Ty);
+        Held = Domain.unset(N.Ty);
       return Held;
     }
     case ir::Op::Declare:
-      Now.Registers[N.Imm] = Value();
+      Now.Registers[N.registerIndex()] = Value();
       return {};
     case ir::Op::Seq:
       return evalSeq(N);
@@ -103,96 +159,54 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
     case ir::Op::Or:
       return evalLogical(N);
     case ir::Op::Jump: {
-      auto &[Arrived, Count] = Top->Arrivals[N.Imm];
-      join(Arrived, take());
+      auto &[Jumped, Count] = (*Labels)[N.label()];
+      join(Jumped, suspend());
       ++Count;
       ++Departures;
       return {};
     }
     case ir::Op::Label:
       return {};
+    // The runners name every other operation, and have no such branch.
     default:
-      return derived().evalOp(N);
+      return Operations.evaluate(N);
     }
   }
-
-  Value evalSeq(const ir::Node &N) {
-    Value Last;
-    std::optional<Entry> Start;
-    const ir::Function &F = *function().IR;
-    llvm::ArrayRef<ir::NodeId> Operands = F.operands(N);
-    if (F.NumLabels && llvm::any_of(Operands, [&](ir::NodeId Id) {
-          return F.Nodes[Id].Kind == ir::Op::Label;
-        }))
-      Start = enter();
-    for (ir::NodeId Id : Operands) {
-      const ir::Node &Operand = F.Nodes[Id];
-      if (Operand.Kind != ir::Op::Label) {
-        Last = eval(Operand);
-        continue;
-      }
-      auto &[Arrived, Count] = Top->Arrivals[Operand.Imm];
-      if (!Count)
-        continue;
-      join(Now, std::exchange(Arrived, State()));
-      Departures -= std::exchange(Count, 0);
-      // Later cases of a switch still hold departures, so this waits for them.
-      leave(*Start);
-    }
-    return Last;
+  Value evalOperand(const ir::Node &N, unsigned I) {
+    return eval(Stack.operand(N, I));
+  }
+  llvm::SmallVector<Value, 4> evalOperands(const ir::Node &N) {
+    llvm::SmallVector<Value, 4> All;
+    for (unsigned I = 0; I < N.NumOperands; ++I)
+      All.push_back(evalOperand(N, I));
+    return All;
   }
 
-  /// Runs an arm, and drops the registers that only it uses.
+  /// Runs an arm or a loop's body, and drops the registers that only it uses.
   Value evalArm(const ir::Node &Arm) {
     Value Result = eval(Arm);
     if (Now.IsLive)
-      for (uint32_t Register : Top->Facts->privateTo(Arm))
+      for (uint32_t Register : Stack.facts().privateTo(Arm))
         Now.Registers[Register] = Value();
     return Result;
   }
 
-  Value evalIf(const ir::Node &N) {
-    Entry Start = enter();
-    State Other = branch(operand(N, 0));
-    if (!Other.IsLive)
-      return evalArm(operand(N, 1));
-    Value Then = evalArm(operand(N, 1)), Else;
-    std::swap(Now, Other);
-    if (N.NumOperands > 2)
-      Else = evalArm(operand(N, 2));
-    if (N.Ty == ir::Type::Void)
-      Then = Else = Value();
-    join(Other, take(), &Then, Else);
-    Now = std::move(Other);
-    leave(Start);
-    return Then;
-  }
-
-  Value evalLogical(const ir::Node &N) {
-    Entry Start = enter();
-    State Other = branch(N);
-    Value Result = derived().boolean(true);
-    join(Now, std::move(Other), &Result, derived().boolean(false));
-    leave(Start);
-    return Result;
-  }
-
-  /// Leaves Now where \p Condition holds, and returns where it does not.
+  /// Goes on where \p Condition holds, and returns where it does not.
   State branch(const ir::Node &Condition) {
     if (Condition.Kind == ir::Op::Not) {
-      State Other = branch(operand(Condition, 0));
+      State Other = branch(Stack.operand(Condition, 0));
       std::swap(Now, Other);
       return Other;
     }
     if (Condition.Kind == ir::Op::And) {
-      State Failed = branch(operand(Condition, 0));
-      join(Failed, branch(operand(Condition, 1)));
+      State Failed = branch(Stack.operand(Condition, 0));
+      join(Failed, branch(Stack.operand(Condition, 1)));
       return Failed;
     }
     if (Condition.Kind == ir::Op::Or) {
-      State Held = branch(operand(Condition, 0));
+      State Held = branch(Stack.operand(Condition, 0));
       std::swap(Now, Held);
-      State Failed = branch(operand(Condition, 1));
+      State Failed = branch(Stack.operand(Condition, 1));
       join(Now, std::move(Held));
       return Failed;
     }
@@ -200,31 +214,22 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
     State Other;
     if (!Now.IsLive)
       return Other;
-    switch (derived().split(Tested, Condition, Now.Where, Other.Where)) {
+    switch (Routes.split(Tested, Condition, Now.Where, Other.Where)) {
     case BranchOutcome::Taken:
       break;
     case BranchOutcome::NotTaken:
-      Other = take();
+      Other = suspend();
       break;
     case BranchOutcome::Both:
       Other.IsLive = true;
       Other.Registers = Now.Registers;
       Other.Objects = Now.Objects;
       break;
+    case BranchOutcome::Neither:
+      abandon();
+      break;
     }
     return Other;
-  }
-
-  State take() {
-    State Taken = std::move(Now);
-    Now.IsLive = false;
-    return Taken;
-  }
-
-  Entry enter() const { return {Now.Where, Departures}; }
-  void leave(const Entry &Start) {
-    if (Now.IsLive && Departures == Start.Departures)
-      derived().rejoin(Now.Where, Start.Where);
   }
 
   /// Merges \p Other into \p Into, and \p OtherResult into \p Result.
@@ -238,10 +243,11 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
         *Result = OtherResult;
       return;
     }
-    auto Chooser = derived().mergePaths(Into.Where, Other.Where);
+    SMEMLINT_ASSERT(Into.Registers.size() == Other.Registers.size());
+    auto Chooser = Routes.merge(Into.Where, Other.Where);
     auto Choose = [&](const Value &A, const Value &B) {
-      ++Steps;
-      return derived().choose(Chooser, A, B);
+      Steps.add();
+      return Routes.choose(Chooser, A, B);
     };
     auto Merge = [&](Value &A, const Value &B) {
       if (B && !(A == B))
@@ -251,143 +257,134 @@ template <typename Derived, typename Value, typename Path> class Interpreter {
       Merge(*Result, OtherResult);
     for (size_t I = 0; I < Into.Registers.size(); ++I)
       Merge(Into.Registers[I], Other.Registers[I]);
-    mergeObjects(Into.Objects, Other.Objects, Choose);
-  }
-
-  template <typename Chooser>
-  void mergeObjects(Memory<Value> &Into, const Memory<Value> &Other,
-                    Chooser Choose) {
-    if (Into.isSameAs(Other))
-      return;
-    const Memory<Value> Before = Into;
-    auto MergeOne = [&](ObjectId Id, Object A, Object B) {
-      // A local that only one side wrote is not read on the other.
-      if (isLocalObject(Id) && (!A || !B)) {
-        if (B)
-          Into.slot(Id) = B;
-        return;
-      }
-      A = A ? A : derived().firstContents(Id);
-      B = B ? B : derived().firstContents(Id);
-      Steps += A->cells().size();
-      Into.slot(Id) = Contents<Value>::merge(derived(), *A, *B, Choose);
-    };
-    auto As = Before.entries(), Bs = Other.entries();
-    for (auto A = As.begin(), B = Bs.begin(); A != As.end() || B != Bs.end();) {
-      if (B == Bs.end() || (A != As.end() && A->first < B->first)) {
-        MergeOne(A->first, A->second, nullptr);
-        ++A;
-      } else if (A == As.end() || B->first < A->first) {
-        MergeOne(B->first, nullptr, B->second);
-        ++B;
-      } else {
-        if (A->second != B->second)
-          MergeOne(A->first, A->second, B->second);
-        ++A, ++B;
-      }
-    }
+    Store.merge(Into.Objects, Other.Objects, Choose);
   }
 
   /// Runs the body of \p Callee. \p Call is null for the outermost function.
   Value call(const LinkedFunction &Callee, llvm::ArrayRef<Value> Arguments,
              const ir::Node *Call) {
     const ir::Function &F = *Callee.IR;
-    Frame Inner{&Callee, &Callee.facts(),          Top,
-                Call,    Top ? Top->Depth + 1 : 0, NextLocal};
-    Inner.Arrivals.resize(F.NumLabels);
-    NextLocal += F.Locals.size();
+    SMEMLINT_ASSERT(F.HasBody);
+    std::vector<Jumps> OwnLabels(F.NumLabels);
+    llvm::SaveAndRestore OuterLabels(Labels, &OwnLabels);
     std::vector<Value> Saved(
         std::max<size_t>(F.NumRegisters, Arguments.size()));
     llvm::copy(Arguments, Saved.begin());
     std::swap(Saved, Now.Registers);
-    Frame *Outer = std::exchange(Top, &Inner);
+    Stack.push(Callee, Call);
+    ObjectId FirstLocal = Stack.top().FirstLocal;
     eval(F.Nodes[F.Body]);
-    Top = Outer;
+    Stack.pop();
 
     Value Result;
     if (Now.IsLive) {
       if (F.Result != ir::Type::Void)
         Result = Now.Registers[F.ResultRegister];
       Now.Registers = std::move(Saved);
-      Now.Objects.release(Inner.FirstLocal, NextLocal);
+      Store.release(FirstLocal, FirstLocal + F.Locals.size());
     }
-    NextLocal = Inner.FirstLocal;
     return Result;
   }
 
-  /// How many running calls are of \p Fn.
-  unsigned activations(const LinkedFunction &Fn) const {
-    unsigned Count = 0;
-    for (const Frame *F = Top; F; F = F->Caller)
-      Count += F->Fn == &Fn;
-    return Count;
-  }
-
-  Object contents(ObjectId Id) {
-    Contents<Value> *Found = Now.Objects.find(Id);
-    return Found ? Object(Found) : derived().firstContents(Id);
-  }
-
-  void writeCell(ObjectId Id, Cell New) {
-    Object &Slot = Now.Objects.slot(Id);
-    if (!Slot)
-      Slot = derived().firstContents(Id);
-    if (Slot->UseCount() > 1)
-      Slot = new Contents<Value>(*Slot);
-    Slot->write(derived(), std::move(New));
-  }
-
-  void copyCells(int64_t To, int64_t From, int64_t Bytes) {
-    int64_t Begin = offsetAt(From), Shift = offsetAt(To) - Begin;
-    for (Cell &C :
-         contents(objectAt(From))->slice(derived(), Begin, Begin + Bytes))
-      writeCell(objectAt(To),
-                {C.Begin + Shift, C.End + Shift, C.Held, C.IsOrigin});
-  }
-
-  /// Notes an object that one store walks through, trip by trip.
-  void noteSweep(const ir::Node &Store, int64_t Address) {
-    int64_t Last = std::exchange(LastStoredAt[&Store], Address);
-    if (Last != Address && objectAt(Last) == objectAt(Address))
-      Swept.insert(objectAt(Address));
-  }
-
-  /// Forgets the memory that trips of a loop would change, judging by what the
-  /// last trip did to \p Before.
-  void blurChanges(const Memory<Value> &Before) {
-    const Memory<Value> After = Now.Objects;
-    for (const auto &[Id, New] : After.entries()) {
-      Contents<Value> *Old = Before.find(Id);
-      if (Old == New.get())
-        continue;
-      if (!Old || Swept.contains(Id)) {
-        Now.Objects.slot(Id) = new Contents<Value>(derived().unknownOrigin());
-        continue;
-      }
-      Now.Objects.slot(Id) = Contents<Value>::merge(
-          derived(), *New, *Old,
-          [&](const Value &A, const Value &) { return derived().blur(A); });
-    }
-  }
-
-  /// Stands in for all the trips of a loop that are still to come.
-  void blurLoop(const LoopFacts &Facts, const Memory<Value> &Before) {
+  /// Stands in for all the trips of a loop that are still to come. \p Before is
+  /// the memory at the start of the last trip.
+  void widen(const LoopFacts &Facts, const Memory<Value> &Before) {
     for (uint32_t Register : Facts.Assigned)
       if (Value &Held = Now.Registers[Register])
-        Held = derived().blur(Held);
-    blurChanges(Before);
+        Held = Domain.widen(Held);
+    Store.widen(Before);
   }
 
-  const Program &Linked;
+  /// Runs \p Body only to see what memory it changes, and widens that.
+  void probe(const ir::Node &Body) {
+    State Start = Now;
+    llvm::SaveAndRestore Probing(IsProbing, true);
+    llvm::SaveAndRestore Earlier(*Labels);
+    llvm::SaveAndRestore Count(Departures);
+    evalArm(Body);
+    // A trip that writes and then breaks off counts as well.
+    for (auto [Old, New] : llvm::zip(Earlier.get(), *Labels))
+      if (New.Count > Old.Count)
+        join(Now, New.Merged);
+    if (Now.IsLive) {
+      Store.widen(Start.Objects);
+      Start.Objects = Now.Objects;
+    }
+    Now = std::move(Start);
+  }
+  bool isProbing() const { return IsProbing; }
+
+private:
+  /// The states that have jumped to a label that is still ahead.
+  struct Jumps {
+    State Merged;
+    unsigned Count = 0;
+  };
+
+  Value evalSeq(const ir::Node &N) {
+    Value Last;
+    Entry Start = {};
+    const ir::Function &F = Stack.code();
+    llvm::ArrayRef<ir::NodeId> Operands = F.operands(N);
+    if (F.NumLabels && llvm::any_of(Operands, [&](ir::NodeId Id) {
+          return F.Nodes[Id].Kind == ir::Op::Label;
+        }))
+      Start = enter();
+    for (ir::NodeId Id : Operands) {
+      const ir::Node &Operand = F.Nodes[Id];
+      if (Operand.Kind != ir::Op::Label) {
+        Last = eval(Operand);
+        continue;
+      }
+      auto &[Jumped, Count] = (*Labels)[Operand.label()];
+      if (!Count)
+        continue;
+      join(Now, std::exchange(Jumped, State()));
+      Departures -= std::exchange(Count, 0);
+      // Later cases of a switch still hold departures, so this waits for them.
+      leave(Start);
+    }
+    return Last;
+  }
+
+  Value evalIf(const ir::Node &N) {
+    Entry Start = enter();
+    State Other = branch(Stack.operand(N, 0));
+    if (!Other.IsLive)
+      return evalArm(Stack.operand(N, 1));
+    Value Then = evalArm(Stack.operand(N, 1)), Else;
+    std::swap(Now, Other);
+    if (N.NumOperands > 2)
+      Else = evalArm(Stack.operand(N, 2));
+    if (N.Ty == ir::Type::Void)
+      Then = Else = Value();
+    join(Other, suspend(), &Then, Else);
+    Now = std::move(Other);
+    leave(Start);
+    return Then;
+  }
+
+  Value evalLogical(const ir::Node &N) {
+    Entry Start = enter();
+    State Other = branch(N);
+    Value Result = Domain.boolean(true);
+    join(Now, std::move(Other), &Result, Domain.boolean(false));
+    leave(Start);
+    return Result;
+  }
+
+  Values &Domain;
+  Paths &Routes;
+  OperationRunner<Value> &Operations;
+  CallStack &Stack;
+  StepCounter &Steps;
   State Now;
-  Frame *Top = nullptr;
-  /// The unit of every budget: operations run and values merged.
-  uint64_t Steps = 0;
+  ObjectStore<Values> Store;
+  /// By label of the running function.
+  std::vector<Jumps> *Labels = nullptr;
   /// Paths that left a construct other than through its end.
   unsigned Departures = 0;
-  ObjectId NextLocal = FirstLocalObject;
-  llvm::DenseMap<const ir::Node *, int64_t> LastStoredAt;
-  llvm::DenseSet<ObjectId> Swept;
+  bool IsProbing = false;
 };
 
 } // namespace smemlint

@@ -1,7 +1,7 @@
 // Byte-addressed memory over any kind of value, cheap to copy and to merge.
 //
-// It holds the host's objects, and the device's thread-private ones. A Domain
-// supplies what depends on the kind of value:
+// It holds the host's objects, and the device's thread-private ones. A class of
+// values, the Domain, supplies what depends on the kind of value:
 //
 //   Value advance(Value Origin, int64_t Bytes)
 //   Value readOrigin(Value Origin, Type)     what lies at that origin

@@ -1,1 +1,1 @@
-smemlint_library(link SOURCES FunctionFacts.cpp Program.cpp LINK smemlint_ir)
+smemlint_library(link SOURCES FunctionFacts.cpp Program.cpp LINK smemlint_finding smemlint_ir)

@@ -8,6 +8,7 @@
 
 namespace smemlint {
 
+using ir::Effect;
 using ir::Node;
 using ir::Op;
 
@@ -35,7 +36,7 @@ static Op selfUpdate(const ir::Function &F, const Node &Set) {
     return Op::Seq;
   auto IsSelf = [&](unsigned I) {
     const Node &N = plainOperand(F, Value, I);
-    return N.Kind == Op::Get && N.Imm == Set.Imm;
+    return N.Kind == Op::Get && N.registerIndex() == Set.registerIndex();
   };
   if (IsSelf(0) || (ir::isCommutative(Value.Kind) && IsSelf(1)))
     return Value.Kind;
@@ -46,7 +47,7 @@ static bool jumpsOut(const ir::Function &F, const Node &Root) {
   llvm::SmallDenseSet<int64_t> Labels, Targets;
   walk(F, Root, [&](const Node &N) {
     if (N.Kind == Op::Jump || N.Kind == Op::Label)
-      (N.Kind == Op::Jump ? Targets : Labels).insert(N.Imm);
+      (N.Kind == Op::Jump ? Targets : Labels).insert(N.label());
   });
   return !llvm::set_is_subset(Targets, Labels);
 }
@@ -55,8 +56,7 @@ static bool jumpsOut(const ir::Function &F, const Node &Root) {
 /// after a jump, which may pass over what follows.
 static bool collectUnconditional(const ir::Function &F, const Node &N,
                                  llvm::DenseSet<const Node *> &Sets) {
-  if (N.Kind == Op::If || N.Kind == Op::Loop || N.Kind == Op::And ||
-      N.Kind == Op::Or || N.Kind == Op::Jump)
+  if (ir::has(N.Kind, Effect::Branches))
     return !jumpsOut(F, N);
   if (N.Kind == Op::Set)
     Sets.insert(&N);
@@ -83,47 +83,29 @@ static LoopFacts describeLoop(const LinkedFunction &Fn, const Node &Loop) {
   llvm::SmallDenseSet<int64_t> Tested;
   walk(F, Condition, [&](const Node &N) {
     if (N.Kind == Op::Get)
-      Tested.insert(N.Imm);
-    Facts.Spins |=
-        N.Kind == Op::Atomic || (N.Kind == Op::Load && (N.Aux & ir::Volatile));
+      Tested.insert(N.registerIndex());
+    Facts.Spins |= N.Kind == Op::Atomic ||
+                   (N.Kind == Op::Load && (N.accessFlags() & ir::Volatile));
   });
 
   llvm::MapVector<uint32_t, bool> IsAdditive;
   walk(F, Loop, [&](const Node &N) {
-    Facts.MayChangeMemory |=
-        llvm::is_contained({Op::Store, Op::Copy, Op::Fill, Op::Havoc, Op::Call,
-                            Op::Launch, Op::SetAttribute, Op::Unmodelled},
-                           N.Kind);
-    switch (N.Kind) {
-    case Op::Set: {
-      Op Update = selfUpdate(F, N);
-      IsAdditive.insert({N.Imm, true}).first->second &=
-          (Update == Op::Add || Update == Op::Sub) && EveryTrip.contains(&N) &&
-          !ir::isFloat(F.operand(N, 0).Ty);
-      Facts.IsGeometric |=
-          Tested.contains(N.Imm) && (Update == Op::Mul || Update == Op::Div ||
-                                     Update == Op::Shl || Update == Op::Shr);
-      break;
-    }
-    case Op::Store:
-    case Op::Copy:
-    case Op::Call:
-    case Op::AsyncCopy:
+    if (ir::has(N.Kind, Effect::Writes))
       Facts.Writers.push_back(&N);
-      break;
-    case Op::Barrier:
-      Facts.Spins = false;
-      break;
-    case Op::Launch:
-    case Op::SetAttribute:
-      Facts.ReachesLaunch = true;
-      break;
-    case Op::Function:
-      Facts.ReachesLaunch |= Fn.Unit->Functions[N.Imm]->ReachesLaunch;
-      break;
-    default:
-      break;
-    }
+    Facts.Spins &= N.Kind != Op::Barrier;
+    Facts.ReachesLaunch |=
+        ir::has(N.Kind, Effect::Launches) ||
+        (N.Kind == Op::Function &&
+         Fn.Unit->Functions[N.functionIndex()]->ReachesLaunch);
+    if (N.Kind != Op::Set)
+      return;
+    Op Update = selfUpdate(F, N);
+    IsAdditive.insert({N.registerIndex(), true}).first->second &=
+        (Update == Op::Add || Update == Op::Sub) && EveryTrip.contains(&N) &&
+        !ir::isFloat(F.operand(N, 0).Ty);
+    Facts.IsGeometric |= Tested.contains(N.registerIndex()) &&
+                         (Update == Op::Mul || Update == Op::Div ||
+                          Update == Op::Shl || Update == Op::Shr);
   });
   for (auto [Register, Additive] : IsAdditive) {
     Facts.Assigned.push_back(Register);
@@ -141,16 +123,17 @@ namespace {
 class ScopeFinder {
 public:
   explicit ScopeFinder(const ir::Function &F)
-      : F(F), Home(F.NumRegisters, Unused) {
+      : F(F), ScopeOf(F.NumRegisters, Unused) {
     for (uint32_t R = 0; R < F.Params.size() && R < F.NumRegisters; ++R)
-      Home[R] = 0;
+      ScopeOf[R] = 0;
     if (F.Result != ir::Type::Void)
-      Home[F.ResultRegister] = 0;
+      ScopeOf[F.ResultRegister] = 0;
     visit(F.Nodes[F.Body], 0);
   }
 
   const Node *armOf(uint32_t Register) const {
-    return Home[Register] == Unused ? nullptr : Scopes[Home[Register]].Arm;
+    return ScopeOf[Register] == Unused ? nullptr
+                                       : Scopes[ScopeOf[Register]].Arm;
   }
 
 private:
@@ -161,14 +144,15 @@ private:
   static constexpr unsigned Unused = ~0U;
 
   void visit(const Node &N, unsigned In) {
-    if (N.Kind == Op::Get || N.Kind == Op::Set || N.Kind == Op::Declare) {
-      unsigned A = Home[N.Imm] == Unused ? In : Home[N.Imm], B = In;
+    if (N.Kind == Op::Get || ir::has(N.Kind, Effect::SetsRegister)) {
+      unsigned &Known = ScopeOf[N.registerIndex()];
+      unsigned A = Known == Unused ? In : Known, B = In;
       // A scope's number is above its parent's.
       while (A != B) {
         unsigned &Inner = A > B ? A : B;
         Inner = Scopes[Inner].Parent;
       }
-      Home[N.Imm] = A;
+      Known = A;
     }
     for (unsigned I = 0; I < N.NumOperands; ++I) {
       const Node &Operand = F.operand(N, I);
@@ -182,7 +166,7 @@ private:
 
   const ir::Function &F;
   std::vector<Scope> Scopes = {{nullptr, 0}};
-  std::vector<unsigned> Home;
+  std::vector<unsigned> ScopeOf;
 };
 
 } // namespace

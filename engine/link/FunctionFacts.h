@@ -15,9 +15,7 @@ struct LoopFacts {
   std::vector<uint32_t> Assigned;
   /// Those that change only by `+=` or `-=`, on every trip.
   std::vector<uint32_t> Additive;
-  /// On the host, where the opt-ins are memory too.
-  bool MayChangeMemory = false;
-  /// Its stores and calls, any of which may write shared memory.
+  /// The nodes in it that may write memory.
   std::vector<const ir::Node *> Writers;
   /// The condition tests a register that is multiplied, divided or shifted,
   /// so there are few trips.

@@ -8,14 +8,8 @@
 
 namespace smemlint {
 
+using ir::Effect;
 using ir::Op;
-
-SourceSpan Place::span() const {
-  if (!Loc)
-    return {};
-  const ir::Location &L = Unit->Locations[Loc];
-  return {Unit->Strings[L.File], L.Line, L.Column, L.EndLine, L.EndColumn};
-}
 
 const FunctionFacts &LinkedFunction::facts() const {
   std::call_once(FactsOnce,
@@ -158,46 +152,34 @@ void Program::scanBody(LinkedFunction &Fn) {
   };
   // Backwards, so that a node is seen before its operands.
   for (const ir::Node &N : llvm::reverse(IR.Nodes)) {
-    switch (N.Kind) {
-    case Op::Load:
-    case Op::Copy:
+    Fn.ReachesLaunch |= ir::has(N.Kind, Effect::Launches);
+    Fn.ReachesBlockSync |= ir::has(N.Kind, Effect::SyncsBlock);
+    Fn.ReachesSync |= ir::has(N.Kind, Effect::SyncsBlock | Effect::SyncsWarp);
+    if (N.Kind == Op::Load || N.Kind == Op::Copy) {
       NoteRead(&IR.operand(N, N.Kind == Op::Copy));
-      break;
-    case Op::Global:
-      if (Unit.Globals[N.Imm]->isShared())
-        Shared.insert(Unit.Globals[N.Imm]);
-      if (!OnlyRead.contains(&N) && !Unit.Globals[N.Imm]->IR->IsConstant) {
-        Unit.Globals[N.Imm]->MayBeWritten = true;
-        Written.insert(Unit.Globals[N.Imm]);
+    } else if (N.Kind == Op::Call || ir::has(N.Kind, Effect::Launches)) {
+      OnlyNamed.insert(&IR.operand(N, 0));
+    } else if (N.Kind == Op::Global) {
+      LinkedGlobal *G = Unit.Globals[N.globalIndex()];
+      if (G->isShared())
+        Shared.insert(G);
+      if (!OnlyRead.contains(&N) && !G->IR->IsConstant) {
+        G->MayBeWritten = true;
+        Written.insert(G);
       }
-      Named.insert(Unit.Globals[N.Imm]);
-      break;
-    case Op::Function:
-      (Unit.Functions[N.Imm]->IR->IsKernel ? Kernels : Callees)
-          .insert(Unit.Functions[N.Imm]->Original);
-      Unit.Functions[N.Imm]->Original->IsAddressTaken |=
-          !OnlyNamed.contains(&N);
-      break;
-    case Op::SetAttribute:
+      Named.insert(G);
+    } else if (N.Kind == Op::Function) {
+      LinkedFunction *Other = Unit.Functions[N.functionIndex()]->Original;
+      (Other->IR->IsKernel ? Kernels : Callees).insert(Other);
+      Other->IsAddressTaken |= !OnlyNamed.contains(&N);
+    } else if (N.Kind == Op::Unmodelled) {
+      Fn.ReachesGap |= (N.unknownEffects() &
+                        (ir::MayStoreAnywhere | ir::MayLoadAnywhere)) != 0;
+    }
+    if (N.Kind == Op::SetAttribute) {
       Fn.ReachesOptIn = true;
       if (IR.operand(N, 0).Kind != Op::Function)
-        BlindOptIns.push_back(&Fn);
-      [[fallthrough]];
-    case Op::Launch:
-      Fn.ReachesLaunch = true;
-      [[fallthrough]];
-    case Op::Call:
-      OnlyNamed.insert(&IR.operand(N, 0));
-      break;
-    case Op::Barrier:
-    case Op::NamedBarrier:
-      Fn.ReachesBarrier = true;
-      break;
-    case Op::Unmodelled:
-      Fn.ReachesGap |= (N.Aux & ir::MayStoreAnywhere) != 0;
-      break;
-    default:
-      break;
+        UnnamedOptIns.push_back(&Fn);
     }
   }
   Fn.Callees.assign(Callees.rbegin(), Callees.rend());
@@ -210,18 +192,18 @@ void Program::scanBody(LinkedFunction &Fn) {
   for (const LinkedGlobal *G : Named)
     for (const ir::InitialValue &Entry : G->IR->Initial)
       if (Entry.Kind == Op::Function) {
-        LinkedFunction *Held = G->Unit->Functions[Entry.Imm]->Original;
+        LinkedFunction *Held = G->Unit->Functions[Entry.Value]->Original;
         Held->TableUsers.push_back(&Fn);
         Held->IsAddressTaken = true;
       }
 }
 
-void Program::keepBlindOptIns() {
+void Program::keepUnnamedOptIns() {
   llvm::DenseSet<const LinkedFunction *> NameKernels;
   for (const LinkedFunction &Fn : Functions)
     if (Fn.IR->IsKernel)
       NameKernels.insert_range(Fn.Callers);
-  llvm::erase_if(BlindOptIns, [&](const LinkedFunction *Fn) {
+  llvm::erase_if(UnnamedOptIns, [&](const LinkedFunction *Fn) {
     return llvm::any_of(reachable(Fn, &LinkedFunction::Callers),
                         [&](const LinkedFunction *Above) {
                           return NameKernels.contains(Above);
@@ -279,13 +261,13 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
   for (LinkedGlobal &G : Globals)
     for (const ir::InitialValue &Initial : G.IR->Initial)
       if (Initial.Kind == Op::Global)
-        G.Unit->Globals[Initial.Imm]->MayBeWritten = true;
+        G.Unit->Globals[Initial.Value]->MayBeWritten = true;
   for (bool LinkedFunction::*Fact :
        {&LinkedFunction::ReachesLaunch, &LinkedFunction::ReachesOptIn,
-        &LinkedFunction::ReachesShared, &LinkedFunction::ReachesBarrier,
-        &LinkedFunction::ReachesGap})
+        &LinkedFunction::ReachesShared, &LinkedFunction::ReachesBlockSync,
+        &LinkedFunction::ReachesSync, &LinkedFunction::ReachesGap})
     propagate(Fact);
-  keepBlindOptIns();
+  keepUnnamedOptIns();
   std::vector<const LinkedFunction *> Callbacks;
   for (const LinkedFunction &Fn : Functions)
     if (!Fn.IR->IsKernel && !Fn.IR->IsMain && !Fn.IR->IsInitializer &&

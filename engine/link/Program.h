@@ -3,9 +3,9 @@
 #ifndef SMEMLINT_ENGINE_LINK_PROGRAM_H
 #define SMEMLINT_ENGINE_LINK_PROGRAM_H
 
-#include "engine/finding/Finding.h"
 #include "engine/link/Address.h"
 #include "engine/link/FunctionFacts.h"
+#include "engine/link/Place.h"
 #include "llvm/ADT/StringRef.h"
 #include <deque>
 #include <memory>
@@ -15,21 +15,6 @@ namespace smemlint {
 
 struct LinkedFunction;
 struct LinkedGlobal;
-
-/// A range of source text, cheap to copy.
-struct Place {
-  const ir::Unit *Unit = nullptr;
-  ir::LocId Loc = 0;
-
-  explicit operator bool() const { return Loc != 0; }
-  bool inLibrary() const { return Loc && Unit->Locations[Loc].InLibrary; }
-  /// The place in a macro's body, if the code came from one.
-  Place inMacro() const {
-    return Loc ? Place{Unit, Unit->Locations[Loc].InMacro} : Place();
-  }
-  SourceSpan span() const;
-  bool operator==(const Place &) const = default;
-};
 
 struct LinkedUnit {
   const ir::Unit *IR = nullptr;
@@ -88,7 +73,10 @@ struct LinkedFunction {
   bool ReachesLaunch = false;
   bool ReachesOptIn = false;
   bool ReachesShared = false;
-  bool ReachesBarrier = false;
+  /// It orders threads of different warps.
+  bool ReachesBlockSync = false;
+  /// It orders any threads at all.
+  bool ReachesSync = false;
   /// It has code that was lost, and might do any of the above.
   bool ReachesGap = false;
 
@@ -120,8 +108,8 @@ public:
 
   /// The functions that opt in a kernel which neither they nor their callers
   /// name, as a callback or a loop over a table does.
-  llvm::ArrayRef<const LinkedFunction *> blindOptIns() const {
-    return BlindOptIns;
+  llvm::ArrayRef<const LinkedFunction *> unnamedOptIns() const {
+    return UnnamedOptIns;
   }
 
   /// The variables that a call through an unknown pointer may write.
@@ -142,12 +130,12 @@ private:
   void resolveSymbols();
   void scanBody(LinkedFunction &Fn);
   void propagate(bool LinkedFunction::*Fact);
-  void keepBlindOptIns();
+  void keepUnnamedOptIns();
 
   std::deque<LinkedUnit> Units;
   std::deque<LinkedFunction> Functions;
   std::deque<LinkedGlobal> Globals;
-  std::vector<const LinkedFunction *> BlindOptIns;
+  std::vector<const LinkedFunction *> UnnamedOptIns;
   std::vector<const LinkedGlobal *> IndirectlyWritten;
 };
 

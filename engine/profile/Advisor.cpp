@@ -1,32 +1,32 @@
 #include "engine/profile/Advisor.h"
 #include "engine/profile/Advice.h"
 #include "engine/profile/Instructions.h"
+#include "engine/profile/Profile.h"
 
 namespace smemlint {
 
-constexpr size_t MaxAlikeNotes = 3;
-
-void noteAlike(Finding &F, const BlockRun &Run, llvm::ArrayRef<SiteId> Sites) {
-  std::set<std::pair<std::string, unsigned>> Lines = {
-      {F.Where.File, F.Where.Line}};
-  for (SiteId At : Sites) {
-    Place Where = Run.Sites[At].Where.place();
-    if (Where && Lines.size() <= MaxAlikeNotes &&
-        Lines.emplace(Where.span().File, Where.span().Line).second)
-      addNote(F, Role::Detail, Where, "the same holds here");
-  }
+/// Whether a profile's map of memory shows where such a fault lies.
+static bool isDrawn(const Check &One) {
+  return One.Kind == FaultKind::Alignment || One.Kind == FaultKind::Overlap;
 }
 
 std::optional<LaunchProfile>
 Advisor::examine(Evidence Seen, std::vector<Finding> &Found, uint64_t &Work) {
   const KernelCall &Call = Seen.Given.Call;
+  auto Drawn =
+      llvm::make_filter_range(llvm::make_pointee_range(Checks),
+                              [](const Check &One) { return isDrawn(One); });
   auto TraceBlock = [&](const KernelCall &Traced, Dim3 Index) {
-    BlockTrace Trace = traceBlock(Linked, Traced, Index);
+    Listeners Heard;
+    for (const Check &One : Drawn)
+      One.listen(Heard);
+    BlockTrace Trace = traceBlock(Linked, Traced, Index, std::move(Heard));
     Work += Trace.Run.Work;
     return Trace;
   };
   Seen.Run = nullptr;
-  checkOverAllocation(Seen, TraceBlock, Found);
+  for (const Check *One : Checks)
+    One->adviseLaunch({Seen, TraceBlock}, Found);
 
   auto [Known, IsNew] = Profiles.try_emplace(Call);
   if (IsNew) {
@@ -36,13 +36,16 @@ Advisor::examine(Evidence Seen, std::vector<Finding> &Found, uint64_t &Work) {
       if (BlockTrace Inner = TraceBlock(Call, middleOf(Call.Grid));
           Inner.Activity > Trace.Activity)
         Trace = std::move(Inner);
-    if (Trace.Run.IsRuledOut)
+    if (Trace.Run.isRuledOut())
       return std::nullopt;
     Seen.Run = &Trace.Run;
     std::vector<TracedAccess> Instructions = mergeNeighbours(Trace.Accesses);
-    checkCoalescing(Seen, Instructions, Found);
-    checkBanks(Seen, Trace, Instructions, Found);
-    Known->second = profileOf(Seen, Trace, Instructions);
+    for (const Check *One : Checks)
+      One->adviseBlock({Seen, Trace, Instructions}, Found);
+    CheckResults Mapped;
+    for (const Check &One : Drawn)
+      One.checkBlock(Seen, Mapped);
+    Known->second = profileOf(Seen, Trace, Instructions, Mapped.Faults);
   }
   std::optional<LaunchProfile> Profile = Known->second;
   if (Profile)

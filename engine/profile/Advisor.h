@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_ENGINE_PROFILE_ADVISOR_H
 #define SMEMLINT_ENGINE_PROFILE_ADVISOR_H
 
-#include "checks/Evidence.h"
+#include "engine/check/Evidence.h"
 #include "engine/profile/LaunchProfile.h"
 #include <map>
 
@@ -13,7 +13,8 @@ namespace smemlint {
 /// that asking for advice takes nothing from the search for faults.
 class Advisor {
 public:
-  explicit Advisor(const Program &Linked) : Linked(Linked) {}
+  Advisor(const Program &Linked, CheckList Checks)
+      : Linked(Linked), Checks(Checks) {}
 
   /// Returns nothing if the kernel rejects the scenario. Adds its cost to \p
   /// Work.
@@ -22,6 +23,7 @@ public:
 
 private:
   const Program &Linked;
+  CheckList Checks;
   std::map<KernelCall, std::optional<LaunchProfile>> Profiles;
 };
 

@@ -1,4 +1,6 @@
 #include "engine/profile/BlockTrace.h"
+#include "engine/device/Executor.h"
+#include "engine/device/RunningBlock.h"
 #include "engine/profile/WarpCost.h"
 #include <unordered_set>
 
@@ -10,12 +12,12 @@ constexpr uint64_t MaxPartsTraced = 16;
 
 namespace {
 
-class Recorder : public AccessObserver {
+class Recorder final : public Hears<MemoryAccess> {
 public:
   Recorder(const Program &Linked, unsigned NumLanes, BlockTrace &Trace)
       : Linked(Linked), NumLanes(NumLanes), Trace(Trace) {}
 
-  void observe(const BlockRun &Run, const ObservedAccess &Access) override {
+  void on(RunningBlock &Block, const MemoryAccess &Access) override {
     // Constant memory has a cache of its own, with other rules.
     const LinkedGlobal *Variable = Linked.global(Access.Object);
     if (Variable && (Variable->IR->InConstantMemory ||
@@ -29,18 +31,18 @@ public:
     Trace.Sites.insert(Access.At);
     if (isPredictable(Access) && Trace.Accesses.size() < MaxTraced &&
         isNew(Access))
-      record(*Run.Sites[Access.At].Node, Access);
+      record(*Block.run().Sites[Access.At].Node, Access);
   }
 
 private:
-  static int64_t offsetOf(const ObservedAccess &Access, unsigned Lane) {
+  static int64_t offsetOf(const MemoryAccess &Access, unsigned Lane) {
     int64_t Address = Access.Address.Base[Lane];
     // Shared addresses have 32 bits.
     return Access.Through ? int32_t(uint64_t(Address) - Access.StartBytes)
                           : offsetAt(Address);
   }
 
-  void noteReach(const ObservedAccess &Access) {
+  void noteReach(const MemoryAccess &Access) {
     PieceReach &Reach = Trace.Reach[Access.Through];
     Access.Lanes.forEach([&](unsigned Lane) {
       int64_t Offset = offsetOf(Access, Lane);
@@ -58,7 +60,7 @@ private:
       Align.reset();
   }
 
-  static bool isPredictable(const ObservedAccess &Access) {
+  static bool isPredictable(const MemoryAccess &Access) {
     // The compiler alone knows how wide it can make a memcpy.
     if (!Access.SizeBytes || (Access.AlignBytes == 1 && Access.SizeBytes > 1))
       return false;
@@ -70,7 +72,7 @@ private:
     return !(traitsOf(Access.Guards, Access.Lanes.first()) & (Elects | IsLost));
   }
 
-  bool isNew(const ObservedAccess &Access) {
+  bool isNew(const MemoryAccess &Access) {
     std::unordered_set<uint64_t> &Known = Patterns[Access.At];
     if (Known.size() >= MaxTracedPerSite)
       return false;
@@ -82,16 +84,16 @@ private:
   }
 
   /// An aggregate moves in parts as wide as its alignment allows.
-  void record(const ir::Node &N, const ObservedAccess &Access) {
+  void record(const ir::Node &N, const MemoryAccess &Access) {
     uint64_t Limits = Access.SizeBytes | Access.AlignBytes | WidestAccessBytes;
     uint32_t Width = Limits & -Limits;
     bool IsScalar = N.Kind == ir::Op::Load || N.Kind == ir::Op::Store;
     ir::EnclosingStruct Within =
-        IsScalar ? ir::EnclosingStruct::unpack(N.Imm)
+        IsScalar ? N.enclosingStruct()
                  : ir::EnclosingStruct{uint32_t(Access.SizeBytes), Width};
     // The compiler places shared variables, and so knows their alignment.
     uint32_t Mergeable = Access.Through ? WidestAccessBytes : Within.AlignBytes;
-    if (IsScalar && (N.Aux & ir::Volatile))
+    if (IsScalar && (N.accessFlags() & ir::Volatile))
       Mergeable = 0;
     Column Offsets = Column::make(
         NumLanes, [&](unsigned Lane) { return offsetOf(Access, Lane); });
@@ -112,11 +114,11 @@ private:
 
 } // namespace
 
-BlockTrace traceBlock(const Program &Linked, const KernelCall &Call,
-                      Dim3 Index) {
+BlockTrace traceBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
+                      Listeners Others) {
   BlockTrace Trace;
-  Recorder Observer(Linked, Call.Block.count(), Trace);
-  Trace.Run = executeBlock(Linked, Call, Index, &Observer);
+  Others.add<Recorder>(Linked, Call.Block.count(), Trace);
+  Trace.Run = executeBlock(Linked, Call, Index, std::move(Others));
   return Trace;
 }
 

@@ -3,9 +3,10 @@
 #ifndef SMEMLINT_ENGINE_PROFILE_BLOCKTRACE_H
 #define SMEMLINT_ENGINE_PROFILE_BLOCKTRACE_H
 
-#include "engine/device/AccessObserver.h"
+#include "engine/device/Events.h"
 #include "engine/profile/LaunchProfile.h"
 #include <map>
+#include <set>
 
 namespace smemlint {
 
@@ -47,11 +48,14 @@ struct BlockTrace {
   uint64_t Activity = 0;
 
   /// No shared access can have been missed, or be elsewhere than it seems.
-  bool isComplete() const { return Run.Gaps.empty() && !Run.HasCutSharedLoop; }
+  bool isComplete() const {
+    return !Run.Assumed.affects(Aspect::Accesses) &&
+           !Run.Assumed.has(Assumption::CutLoop);
+  }
 };
 
-BlockTrace traceBlock(const Program &Linked, const KernelCall &Call,
-                      Dim3 Index);
+BlockTrace traceBlock(const Program &Linked, const KernelCall &Call, Dim3 Index,
+                      Listeners Others = {});
 
 /// Widens \p Range, if there is one, to hold \p More.
 inline void extend(std::optional<ByteRange> &Range, ByteRange More) {

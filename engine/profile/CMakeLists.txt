@@ -1,8 +1,3 @@
 smemlint_library(profile
-  SOURCES Advisor.cpp BankConflict.cpp BlockTrace.cpp Instructions.cpp
-          OverAllocated.cpp Profile.cpp Uncoalesced.cpp WarpCost.cpp
-  LINK smemlint_checks)
-
-smemlint_test(advice
-  SOURCES AdviceTest.cpp
-  LINK smemlint_analysis smemlint_parse smemlint_parse_testing)
+  SOURCES Advisor.cpp BlockTrace.cpp Instructions.cpp Profile.cpp WarpCost.cpp
+  LINK smemlint_check)

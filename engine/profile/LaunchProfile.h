@@ -25,9 +25,9 @@ struct MappedPiece {
   bool IsOpenEnded = false;
 };
 
-/// The bytes where a fault of that check shows.
+/// The bytes where a fault of that kind shows.
 struct MappedFault {
-  Check Id = Check::Overlap;
+  FaultKind Kind = FaultKind::Overlap;
   ByteRange Bytes;
 };
 

@@ -1,6 +1,4 @@
-// Condenses a block's trace into a LaunchProfile.
-
-#include "engine/profile/Advice.h"
+#include "engine/profile/Profile.h"
 #include "engine/profile/Instructions.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -10,14 +8,16 @@ namespace {
 /// Draws the regions of shared memory.
 class Mapper {
 public:
-  Mapper(const Evidence &Seen, const BlockTrace &Trace)
+  Mapper(const Evidence &Seen, const BlockTrace &Trace,
+         llvm::ArrayRef<Fault> Faults)
       : Run(Trace.Run), Dynamic{"", true, Seen.witness().DynamicBytes} {
     for (const SharedLayout::Slot &Slot :
          Seen.Launch.Kernel->sharedLayout().Slots)
       staticRegion(*Slot.Variable);
     for (const auto &[Through, Reach] : Trace.Reach)
       addReach(Through, Reach);
-    markEvents();
+    for (const Fault &Found : Faults)
+      markFault(Found);
   }
 
   std::vector<MappedRegion> take() {
@@ -77,30 +77,30 @@ private:
     Shape->Touched = Touched.value_or(Shape->Touched);
   }
 
-  void mark(Check Id, PieceId Through, ByteRange Bytes) {
+  void mark(FaultKind Kind, PieceId Through, ByteRange Bytes) {
     std::vector<MappedFault> &Faults = regionOf(Through).Faults;
     if (llvm::none_of(Faults, [&](const MappedFault &Known) {
-          return Known.Id == Id && Known.Bytes == Bytes;
+          return Known.Kind == Kind && Known.Bytes == Bytes;
         }))
-      Faults.push_back({Id, Bytes});
+      Faults.push_back({Kind, Bytes});
   }
 
   static ByteRange bytesOf(const Touch &Access) {
     return {Access.OffsetBytes, Access.OffsetBytes + Access.SizeBytes};
   }
 
-  void markEvents() {
-    for (const AlignmentEvent &Event : Run.Misaligned)
-      mark(Check::Misaligned, Event.Access.Through, bytesOf(Event.Access));
-    for (const OverlapEvent &Event : Run.Overlaps) {
-      ByteRange Common = bytesOf(Event.Read);
-      const MappedPiece *A = drawn(Event.Victim), *B = drawn(Event.Intruder);
+  void markFault(const Fault &Found) {
+    const Touch &Access = Found.Accesses.front();
+    ByteRange Bytes = bytesOf(Access);
+    if (Found.kind() == FaultKind::Overlap) {
+      const MappedPiece *A = drawn(Access.Through),
+                        *B = drawn(Found.Accesses[1].Through);
       if (A && B && A->Touched.Begin < B->Touched.End &&
           B->Touched.Begin < A->Touched.End)
-        Common = {std::max(A->Touched.Begin, B->Touched.Begin),
-                  std::min(A->Touched.End, B->Touched.End)};
-      mark(Check::Overlap, Event.Read.Through, Common);
+        Bytes = {std::max(A->Touched.Begin, B->Touched.Begin),
+                 std::min(A->Touched.End, B->Touched.End)};
     }
+    mark(Found.kind(), Access.Through, Bytes);
   }
 
   static void markOverruns(MappedRegion &Region) {
@@ -112,7 +112,7 @@ private:
     for (ByteRange Outside :
          {ByteRange{Whole->Begin, 0}, ByteRange{Size, Whole->End}})
       if (Outside.size())
-        Region.Faults.push_back({Check::OutOfBounds, Outside});
+        Region.Faults.push_back({FaultKind::Size, Outside});
   }
 
   const BlockRun &Run;
@@ -171,8 +171,9 @@ static uint32_t countUnjudged(const BlockTrace &Trace) {
 }
 
 LaunchProfile profileOf(const Evidence &Seen, const BlockTrace &Trace,
-                        llvm::ArrayRef<TracedAccess> Instructions) {
-  LaunchProfile Profile = {.Regions = Mapper(Seen, Trace).take(),
+                        llvm::ArrayRef<TracedAccess> Instructions,
+                        llvm::ArrayRef<Fault> Faults) {
+  LaunchProfile Profile = {.Regions = Mapper(Seen, Trace, Faults).take(),
                            .Accesses = costsOf(Trace.Run, Instructions),
                            .UnjudgedAccesses = countUnjudged(Trace),
                            .IsTouchedExact = Trace.isComplete()};

@@ -8,6 +8,10 @@
 
 namespace smemlint {
 
+/// The most that CUDA accepts along x, y and z.
+constexpr uint32_t MaxBlockExtents[] = {1024, 1024, 64};
+constexpr uint32_t MaxGridExtents[] = {0x7fffffff, 65535, 65535};
+
 /// What a scenario is for, which decides what a fault in it proves.
 enum class Purpose : uint8_t {
   /// Round sizes, large enough for several trips of a loop.
@@ -30,7 +34,7 @@ enum class Purpose : uint8_t {
   NarrowBlock,
   Rising,
   Falling,
-  Vast,
+  VeryLarge,
   // These are too degenerate to show a fault by themselves.
   Ones,
   OneThread,
@@ -44,17 +48,8 @@ struct Scenario {
   std::optional<uint64_t> OptInBytes;
   /// The value of HostLaunch::Attempt.
   int64_t AttemptBytes = 0;
-  /// The size depends on an input that the kernel never sees, so the caller can
-  /// always make it large enough.
-  bool HasFreeSize = false;
-  /// The program computes the size or the block, in a way that was not
-  /// followed.
-  bool HasLostSize = false;
-  /// An argument was given a value, though the program computes one.
-  bool HasLostArgument = false;
-  /// The program picks the block in a way that was not followed, and a kernel
-  /// may rely on its shape.
-  bool HasGuessedBlock = false;
+  /// Those of the launch, and those made to arrive at these values.
+  Assumptions Assumed;
   /// The inputs that the launch depends on, by name: "'n' is 256".
   std::vector<std::string> Inputs;
   /// For Huge: "'n' > 12288".

@@ -47,7 +47,7 @@ std::optional<int64_t> ScenarioMaker::largestAdmitted(const Variant &Way,
   if (Best >= MaxMeaningfulBound || !isBoundedByGuard())
     return std::nullopt;
   // Kernels often rely on a block that is a power of two, and say nothing.
-  if (!llvm::binary_search(BlockInputs, Input))
+  if (Admitted == AnyShapes || !llvm::binary_search(BlockInputs, Input))
     for (int64_t Step = Floor / 2; Step >= WarpThreads; Step /= 2)
       if (Admits(Best + Step))
         Best += Step;
@@ -74,7 +74,7 @@ std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
       if (!Largest || *Largest == Smallest[Input])
         continue;
       Values.set(Input, *Largest);
-      Found.push_back(snapshot(Purpose::Boundary));
+      Found.push_back(snapshot(Way, Purpose::Boundary));
     }
   }
   return Found;
@@ -100,7 +100,7 @@ std::optional<Scenario> ScenarioMaker::exceeding(const Variant &Way,
     Values.set(Input, High);
     if (!holds(Guards) || !holds(Way.Choices) || !holds(Validity))
       continue;
-    Scenario Made = snapshot(Purpose::Huge);
+    Scenario Made = snapshot(Way, Purpose::Huge);
     if (llvm::StringRef Name = Terms.inputOf(Input).Name; !Name.empty())
       Made.Threshold = llvm::formatv("'{0}' > {1}", Name, Low);
     return Made;

@@ -11,17 +11,14 @@ using ir::Type;
 
 constexpr size_t MaxVariants = 12, MaxChoicesFlipped = 32;
 constexpr uint64_t MaxVariantWork = 20'000'000;
-constexpr uint32_t MaxGridYZ = 65535, MaxGridX = 0x7fffffff, MaxBlockZ = 64;
 
-ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
-                             InputSearch &Search)
-    : Linked(Linked), Launch(Launch), Search(Search), Terms(Search.terms()),
-      Values(Search.values()) {
+void ScenarioMaker::requireValidShape() {
   auto Limit = [&](Term T, uint64_t Most) {
     Type Ty = Terms[T].Ty;
     Validity.push_back(Terms.binary(Op::Ge, T, Terms.constant(Ty, 1)));
     Validity.push_back(Terms.binary(Op::Le, T, Terms.constant(Ty, Most)));
   };
+  bool WantsValid = Admitted == ValidShapes;
   Term Threads = Terms.constant(Type::U64, 1);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     // A caller that picks the block leaves out the axes that the kernel
@@ -29,15 +26,23 @@ ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
     bool IsFree = Terms[Launch.Block[Axis]].Kind == Op::Input;
     bool IsIgnored = IsFree && Axis && Axis >= axesUsed(*Launch.Kernel);
     FreeAxes += IsFree && !IsIgnored;
-    Limit(Launch.Block[Axis],
-          IsIgnored ? 1 : (Axis == 2 ? MaxBlockZ : MaxBlockThreads));
-    Limit(Launch.Grid[Axis], Axis ? MaxGridYZ : MaxGridX);
+    if (WantsValid || IsIgnored)
+      Limit(Launch.Block[Axis], IsIgnored ? 1 : MaxBlockExtents[Axis]);
+    if (WantsValid)
+      Limit(Launch.Grid[Axis], MaxGridExtents[Axis]);
     Threads = Terms.binary(Op::Mul, Threads,
                            Terms.cast(Type::U64, Launch.Block[Axis]));
   }
   uint32_t Bound = Launch.Kernel->IR->MaxThreads;
-  Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
+  if (WantsValid)
+    Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
+}
 
+ScenarioMaker::ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
+                             InputSearch &Search, Shapes Admitted)
+    : Linked(Linked), Launch(Launch), Search(Search), Terms(Search.terms()),
+      Values(Search.values()), Admitted(Admitted) {
+  requireValidShape();
   Shape.assign(Launch.Block.begin(), Launch.Block.end());
   if (Launch.Bytes)
     Shape.push_back(Launch.Bytes);
@@ -91,7 +96,7 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
       return 32;
     if (Aim == Purpose::Rising || Aim == Purpose::Falling)
       return Input == Launch.Block[0] ? 64 : (Aim == Purpose::Rising ? 2 : 4);
-    if (Aim == Purpose::Vast)
+    if (Aim == Purpose::VeryLarge)
       return Input == Launch.Block[0] ? 32 : 4;
     return Aim == Purpose::Typical || Aim >= Purpose::NarrowBlock ? 8 : 16;
   }
@@ -117,7 +122,7 @@ int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
     return InBlock ? 512 : 32;
   case Purpose::NarrowBlock:
     return InBlock ? 64 : 4096;
-  case Purpose::Vast:
+  case Purpose::VeryLarge:
     return InBlock ? 256 : MaxMeaningfulBound;
   case Purpose::Rising:
     return 16 << std::min(Rank, 7U);
@@ -239,10 +244,11 @@ std::vector<Variant> ScenarioMaker::variants(bool WantsAll) {
     Flow Made = flowOf(Varied);
     if (!Signatures.insert(Made.Signature).second)
       return;
-    bool IsDoubtful = llvm::any_of(Terms.inputsOf(Made.Choices), [&](Term T) {
-      return Terms.inputOf(T).IsLost;
-    });
-    Found.push_back({std::move(Made.Choices), IsDoubtful, Values.inputs()});
+    Assumptions Assumed;
+    if (Terms.dependsOnLostValue(Made.Choices))
+      Assumed.add(Assumption::LostChoice, Launch.Where.place());
+    Found.push_back(
+        {std::move(Made.Choices), std::move(Assumed), Values.inputs()});
     FirstUnflipped.push_back(Fixed);
   };
   Add(0);
@@ -266,7 +272,7 @@ std::vector<Variant> ScenarioMaker::variants(bool WantsAll) {
 std::optional<Scenario> ScenarioMaker::make(const Variant &Way, Purpose Aim) {
   if (!reach(Way, Aim))
     return std::nullopt;
-  return snapshot(Aim);
+  return snapshot(Way, Aim);
 }
 
 bool ScenarioMaker::holds(llvm::ArrayRef<Term> Conditions) {

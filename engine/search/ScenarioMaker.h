@@ -13,17 +13,27 @@ namespace smemlint {
 /// or its default, a clamp. The code provides for each, so each must work.
 struct Variant {
   std::vector<Term> Choices;
-  /// A choice rests on a value that the analysis lost, so the variant may be a
-  /// combination that the program never makes.
-  bool IsDoubtful = false;
+  /// A choice that rests on a lost value may make it a combination that the
+  /// program never makes.
+  Assumptions Assumed;
   /// Inputs that lead to it.
   InputValues Seed;
 };
 
+/// Whether all that the guards of \p Way admit can really happen.
+inline bool hasKnownGuards(const HostLaunch &Launch, const Variant &Way) {
+  return !Launch.Assumed.affects(Aspect::Guards) &&
+         !Way.Assumed.affects(Aspect::Guards);
+}
+
 class ScenarioMaker {
 public:
+  /// Whether scenarios keep to the grids and blocks that CUDA accepts. Only
+  /// those that do can be run.
+  enum Shapes : uint8_t { ValidShapes, AnyShapes };
+
   ScenarioMaker(const Program &Linked, const HostLaunch &Launch,
-                InputSearch &Search);
+                InputSearch &Search, Shapes Admitted = ValidShapes);
 
   /// Whether the guards that do not bear on the launch contradict each other.
   bool isDeadCode();
@@ -59,6 +69,7 @@ private:
   bool reach(const Variant &Way, Purpose Aim);
   bool holds(llvm::ArrayRef<Term> Conditions);
   bool isSize(Term Input) const;
+  void requireValidShape();
 
   // ScenarioBounds.cpp
   bool isBoundedByGuard();
@@ -68,13 +79,14 @@ private:
   int64_t optInPlusOne(Term State);
   void passArguments(Scenario &Made, std::set<Term> &Named);
   void noteFreedom(Scenario &Made);
-  Scenario snapshot(Purpose Aim);
+  Scenario snapshot(const Variant &Way, Purpose Aim);
 
   const Program &Linked;
   const HostLaunch &Launch;
   InputSearch &Search;
   TermPool &Terms;
   Valuation &Values;
+  const Shapes Admitted;
 
   /// The block and the size; then also the grid and the integer arguments.
   std::vector<Term> Shape, Everything;

@@ -58,10 +58,10 @@ void ScenarioMaker::passArguments(Scenario &Made, std::set<Term> &Named) {
           return Shaping.contains(Input) ||
                  (Made.Aim != Purpose::Open && !ir::isFloat(Terms[Input].Ty));
         });
-        Made.HasLostArgument |=
-            Scalar.IsKnown && llvm::any_of(Sources, [&](Term Input) {
+        if (Scalar.IsKnown && llvm::any_of(Sources, [&](Term Input) {
               return Terms.inputOf(Input).IsLost && !Shaping.contains(Input);
-            });
+            }))
+          Made.Assumed.add(Assumption::LostArgument, Launch.Where.place());
         if (Scalar.IsKnown)
           Named.merge(Sources);
       }
@@ -75,39 +75,45 @@ void ScenarioMaker::passArguments(Scenario &Made, std::set<Term> &Named) {
 
 void ScenarioMaker::noteFreedom(Scenario &Made) {
   std::set<Term> Extents = flowOf(Launch.Block).Inputs;
+  const Place Where = Launch.Where.place();
+  auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
+  // A kernel that uses several axes may rely on a shape that its callers keep.
   bool IsSquare = Launch.Block[0] == Launch.Block[1];
-  Made.HasGuessedBlock =
-      !IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
-      llvm::any_of(Extents, [&](Term Input) {
-        return Launch.HasHiddenCallers || Terms.inputOf(Input).IsLost;
-      });
+  if (!IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
+      (Launch.Assumed.has(Assumption::HiddenCallers) ||
+       llvm::any_of(Extents, IsLost)))
+    Made.Assumed.add(Assumption::GuessedBlock, Where);
   std::set<Term> InSize = flowOf(Launch.Bytes).Inputs, SizeOnly = InSize;
   for (Term T : Everything)
     if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
       for (Term Input : Search.inputsOf(T))
         SizeOnly.erase(Input);
-  auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
-  // A fixed size may be just right for a block that was lost.
-  Made.HasLostSize = llvm::any_of(SizeOnly, IsLost) ||
-                     (Made.Call.DynamicBytes.value_or(0) &&
-                      llvm::any_of(Extents, [&](Term Input) {
-                        return IsLost(Input) && !InSize.contains(Input);
-                      }));
-  Made.HasFreeSize =
-      Made.HasLostSize || llvm::any_of(SizeOnly, [&](Term Input) {
-        int64_t Before = Values[Input];
-        bool IsFree = false;
-        for (int64_t Other : {Before / 2, 2 * Before + !Before}) {
-          Values.set(Input, Other);
-          IsFree |= isSize(Input) && Other != Before && holds(Guards);
-        }
-        Values.set(Input, Before);
-        return IsFree;
-      });
+  // A fixed size may be just right for a block that was lost:
+  //   int threads = pickBlockSize();
+  //   kernel<<<grid, threads, 512>>>();
+  auto IsLostExtent = [&](Term Input) {
+    return IsLost(Input) && !InSize.contains(Input);
+  };
+  auto CanChange = [&](Term Input) {
+    int64_t Before = Values[Input];
+    bool IsFree = false;
+    for (int64_t Other : {Before / 2, 2 * Before + !Before}) {
+      Values.set(Input, Other);
+      IsFree |= isSize(Input) && Other != Before && holds(Guards);
+    }
+    Values.set(Input, Before);
+    return IsFree;
+  };
+  if (llvm::any_of(SizeOnly, IsLost) || (Made.Call.DynamicBytes.value_or(0) &&
+                                         llvm::any_of(Extents, IsLostExtent)))
+    Made.Assumed.add(Assumption::LostSize, Where);
+  else if (llvm::any_of(SizeOnly, CanChange))
+    Made.Assumed.add(Assumption::FreeSize, Where);
 }
 
-Scenario ScenarioMaker::snapshot(Purpose Aim) {
-  Scenario Made = {.Aim = Aim};
+Scenario ScenarioMaker::snapshot(const Variant &Way, Purpose Aim) {
+  Scenario Made = {.Aim = Aim, .Assumed = Launch.Assumed};
+  Made.Assumed.append(Way.Assumed);
   KernelCall &Call = Made.Call;
   auto Extent = [&](const std::array<Term, 3> &Axes) {
     return Dim3{uint32_t(Values[Axes[0]]), uint32_t(Values[Axes[1]]),

@@ -118,7 +118,7 @@ private:
   Z3_ast build(Term T) {
     const TermNode &N = Terms[T];
     if (N.Kind == Op::Const)
-      return number(N.Imm, width(T));
+      return number(N.Payload, width(T));
     if (N.Kind == Op::Input || N.Kind == Op::Math || isCostly(N) ||
         ir::isFloat(N.Ty) || ir::isFloat(Terms[N.A].Ty)) {
       Z3_symbol Name = Z3_mk_int_symbol(Context, T.Id);

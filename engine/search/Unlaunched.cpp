@@ -17,9 +17,9 @@ unsigned axesUsed(const LinkedFunction &Kernel) {
       continue;
     Reached.insert_range(Reached[I]->Callees);
     for (const ir::Node &N : Reached[I]->IR->Nodes)
-      if (N.Kind == ir::Op::Special && !N.Aux &&
-          N.Imm <= int(ir::SpecialRegister::ThreadZ))
-        Axes = std::max<unsigned>(Axes, N.Imm + 1);
+      if (N.Kind == ir::Op::Special && !N.isImplicit() &&
+          N.specialRegister() <= ir::SpecialRegister::ThreadZ)
+        Axes = std::max<unsigned>(Axes, unsigned(N.specialRegister()) + 1);
   }
   return Axes;
 }
@@ -69,13 +69,14 @@ std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel) {
 }
 
 HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
-                         llvm::ArrayRef<Assumption> Assumptions,
-                         TermPool &Terms) {
+                         llvm::ArrayRef<InputFact> Facts, TermPool &Terms) {
   HostLaunch Launch = {.Kernel = &Kernel};
   auto Of = [&](uint32_t Extent) { return Terms.constant(Type::U32, Extent); };
   Launch.Block = {Of(Block.X), Of(Block.Y), Of(Block.Z)};
   Launch.Grid = {Of(1), Of(1), Of(1)};
-  Launch.HasAllGuards = !Assumptions.empty();
+  Launch.Assumed.add(Assumption::NoLaunch, Kernel.place());
+  if (Facts.empty())
+    Launch.Assumed.add(Assumption::HiddenCallers, Kernel.place());
   for (auto [I, Param] : llvm::enumerate(Kernel.IR->Params)) {
     HostArgument &Argument = Launch.Arguments.emplace_back();
     if (Param.AggregateBytes)
@@ -85,7 +86,7 @@ HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
                      ? Terms.constant(Type::Ptr, addressOf(FirstOpenObject + I))
                      : Terms.input(Param.Ty, {.Name = Name});
     Argument.Fields.emplace_back(0, Value);
-    for (const Assumption &Fact : Assumptions)
+    for (const InputFact &Fact : Facts)
       if (Fact.Name == Name && Param.Ty != Type::Ptr)
         Launch.Guards.push_back(conditionOf(Terms, Fact, Value));
   }

@@ -16,8 +16,7 @@ std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel);
 
 /// A launch with that block, unknown arguments and an unknown size.
 HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
-                         llvm::ArrayRef<Assumption> Assumptions,
-                         TermPool &Terms);
+                         llvm::ArrayRef<InputFact> Facts, TermPool &Terms);
 
 } // namespace smemlint
 

@@ -21,7 +21,7 @@ Valuation::Result Valuation::compute(Term T) {
   ++Computed;
   const TermNode &N = Terms[T];
   if (N.Kind == Op::Const)
-    return {N.Imm};
+    return {N.Payload};
   if (N.Kind == Op::Input) {
     auto It = Inputs.find(T);
     return {It == Inputs.end() ? 0 : It->second};
@@ -45,7 +45,7 @@ Valuation::Result Valuation::compute(Term T) {
   if (N.Kind == Op::Cast)
     Bits = ir::foldCast(N.Ty, Ty, A.Bits);
   else if (N.Kind == Op::Math)
-    Bits = ir::foldMath(ir::MathFn(N.Imm), N.Ty, Ty, A.Bits, Terms[N.B].Ty,
+    Bits = ir::foldMath(ir::MathFn(N.Payload), N.Ty, Ty, A.Bits, Terms[N.B].Ty,
                         B.Bits);
   else
     Bits = ir::foldBinary(N.Kind, Ty, A.Bits, B.Bits);

@@ -1,1 +1,3 @@
-smemlint_library(verdict SOURCES Vote.cpp LINK smemlint_checks)
+smemlint_library(verdict
+  SOURCES Coverage.cpp Doubts.cpp Precedence.cpp Vote.cpp
+  LINK smemlint_check)

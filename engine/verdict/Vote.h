@@ -7,8 +7,9 @@
 #ifndef SMEMLINT_ENGINE_VERDICT_VOTE_H
 #define SMEMLINT_ENGINE_VERDICT_VOTE_H
 
-#include "checks/Rules.h"
+#include "engine/check/Fault.h"
 #include <map>
+#include <set>
 
 namespace smemlint {
 
@@ -17,7 +18,7 @@ struct Trial {
   Purpose Aim = Purpose::Large;
   KernelCall Call;
   std::string Threshold;
-  Candidates Faults;
+  std::vector<Fault> Faults;
   std::set<uint64_t> FaultKeys;
   /// What a site did, at most, in the blocks that were run.
   struct Reach {
@@ -25,18 +26,17 @@ struct Trial {
     bool StoredSameValue = false;
   };
   std::map<uint64_t, Reach> Reached;
-  /// Its guards are all known, and so is the combination of its choices.
-  bool IsTrusted = false;
-  /// Its block is a guess, since nothing launches the kernel.
-  bool IsImagined = false;
-  bool HasLostArgument = false;
+  /// Those of its scenario.
+  Assumptions Assumed;
 };
 
-/// Makes the faults of \p Made unsure where they rest on a guess of what the
-/// host does.
-void doubtGuesses(const HostLaunch &Launch, const Scenario &Given, Trial &Made);
+/// Completes \p Made, whose scenario was arrived at under \p Assumed.
+Trial conclude(Trial Made, const Assumptions &Assumed);
 
-std::vector<Finding> reachVerdicts(llvm::ArrayRef<Trial> Trials);
+/// Whether any of \p Trials has a fault that could become a definite finding.
+bool hasSureFault(llvm::ArrayRef<Trial> Trials);
+
+std::vector<Finding> compareTrials(llvm::ArrayRef<Trial> Trials);
 
 } // namespace smemlint
 

@@ -143,6 +143,10 @@ Observation observePlain(Fault Kind, const Variant &Program, const Run &Done) {
             concat("driver: refused the launch with ", Program.DynamicBytes,
                    " bytes (", replayNumber(End, "allowed-bytes"),
                    " allowed), and took it after an opt-in")};
+  if (Kind == Fault::LaunchShape && replayField(End, "accepted-as-one-thread"))
+    return {
+        Detection::Fault,
+        "driver: refused the launch, and took it with one block of one thread"};
   // The size fits after all. A fix must also make the opt-in itself.
   if (Kind == Fault::OverLimit && !Done.IsFixed &&
       replayField(End, "accepted-after-opt-in"))

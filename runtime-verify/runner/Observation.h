@@ -29,7 +29,8 @@ struct Observation {
 };
 
 inline bool isAboutLimit(Fault Kind) {
-  return Kind == Fault::MissingOptIn || Kind == Fault::OverLimit;
+  return Kind == Fault::MissingOptIn || Kind == Fault::OverLimit ||
+         Kind == Fault::LaunchShape;
 }
 
 /// The compute-sanitizer tool that can see \p Kind; empty if none can.

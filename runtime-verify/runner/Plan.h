@@ -28,7 +28,8 @@ enum class Fault : uint8_t {
   OverLimit,
   Overlap,
   Unwritten,
-  Divergence
+  Divergence,
+  LaunchShape
 };
 
 struct LineRange {

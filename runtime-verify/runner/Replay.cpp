@@ -89,11 +89,15 @@ private:
       return;
     }
     stopped("refused");
-    // Many mistakes get the same error. This tells whether it was the size.
+    // Many mistakes get the same error. These tell if it was the size or the
+    // shape.
     if (!optIn(DynamicBytes))
       say("opt-in-refused ", DynamicBytes, ' ', Gpu.takeError());
     else if (Launch())
       say("accepted-after-opt-in");
+    else if (launch(Kernel, {1, 1, 1}, {1, 1, 1}, DynamicBytes,
+                    Memory.arguments()))
+      say("accepted-as-one-thread");
   }
 
   uint64_t digest(const Buffers &Memory, uint64_t StateAddress) {

@@ -270,6 +270,7 @@ std::string findFault(Fault Kind, const std::vector<Trace> &Seen) {
     return findDivergence(Seen.front());
   case Fault::MissingOptIn:
   case Fault::OverLimit:
+  case Fault::LaunchShape:
     break;
   }
   return "";

@@ -1,5 +1,4 @@
 #include "tests/labelled/Labels.h"
-#include "engine/finding/CheckInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -113,7 +112,7 @@ private:
   }
 
   /// Whether the `// expect:` comment at \p Where names \p Id.
-  bool isMarked(const SourceSpan &Where, Check Id) const {
+  bool isMarked(const SourceSpan &Where, StringRef CheckName) const {
     auto File = Case.Files.find(Where.File);
     if (File == Case.Files.end())
       return false;
@@ -121,19 +120,19 @@ private:
     if (!Where.Line || Where.Line > Lines.size())
       return false;
     StringRef Names = Lines[Where.Line - 1].split("// expect: ").second.trim();
-    return is_contained(split(Names, '|'), checkName(Id));
+    return is_contained(split(Names, '|'), CheckName);
   }
 
   bool isMarked(const Finding &Found) const {
-    return isMarked(Found.Where, Found.Id) ||
+    return isMarked(Found.Where, Found.CheckName) ||
            any_of(Found.Notes, [&](const Note &Related) {
-             return isMarked(Related.Where, Found.Id);
+             return isMarked(Related.Where, Found.CheckName);
            });
   }
 
   static std::string describe(const Finding &Found) {
     return (Found.Where.File + ":" + Twine(Found.Where.Line) + ": " +
-            Found.Message + " [" + checkName(Found.Id) + "]\n")
+            Found.Message + " [" + Found.CheckName + "]\n")
         .str();
   }
 

@@ -1,7 +1,6 @@
 // The labelled cases prove something only if a wrong analysis fails them.
 
 #include "tests/labelled/Labels.h"
-#include "engine/finding/CheckInfo.h"
 #include <gmock/gmock.h>
 
 using namespace testing;
@@ -16,7 +15,7 @@ protected:
 
   void addRace(unsigned Line) {
     Finding &Found = Result.Findings.emplace_back();
-    Found.Id = *findCheck("cuda-smem-race");
+    Found.CheckName = "cuda-smem-race";
     Found.Where = {"a.cu", Line};
   }
 

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TESTS_SUPPORT_TESTANALYSIS_H
 #define SMEMLINT_TESTS_SUPPORT_TESTANALYSIS_H
 
+#include "checks/Checks.h"
 #include "engine/analysis/Analysis.h"
 #include "tests/support/TestRequest.h"
 
@@ -15,7 +16,7 @@ inline AnalysisResult analyzeSource(llvm::StringRef Source,
   Request.Archs = std::move(Archs);
   Request.Toolkit.clear();
   ir::Unit Unit = llvm::cantFail(parse(Request)).Unit;
-  return analyze({&Unit}, Options);
+  return analyze({&Unit}, allChecks(), Options);
 }
 
 } // namespace smemlint

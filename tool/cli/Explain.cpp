@@ -1,4 +1,4 @@
-#include "engine/finding/CheckInfo.h"
+#include "checks/Checks.h"
 #include "tool/base/Failure.h"
 #include "tool/cli/Commands.h"
 #include "tool/output/CheckPages.h"
@@ -10,11 +10,10 @@ namespace smemlint {
 
 static void listChecks() {
   size_t Width = 0;
-  for (Check Id : AllChecks)
-    Width = std::max(Width, checkName(Id).size());
-  for (Check Id : AllChecks)
-    outs() << left_justify(checkName(Id), Width) << "  " << checkSummary(Id)
-           << '\n';
+  for (const Check *One : allChecks())
+    Width = std::max(Width, One->Name.size());
+  for (const Check *One : allChecks())
+    outs() << left_justify(One->Name, Width) << "  " << One->Summary << '\n';
 }
 
 Expected<ExitCode> runExplain(Arguments Words) {
@@ -24,10 +23,10 @@ Expected<ExitCode> runExplain(Arguments Words) {
     listChecks();
     return ExitCode::Clean;
   }
-  Expected<Check> Id = parseCheck(Words.front());
-  if (!Id)
-    return Id.takeError();
-  outs() << checkPage(*Id);
+  Expected<const Check *> One = parseCheck(Words.front());
+  if (!One)
+    return One.takeError();
+  outs() << checkPage(*One);
   return ExitCode::Clean;
 }
 

@@ -1,6 +1,6 @@
 // Holds the manual and the examples to what the program does.
 
-#include "engine/finding/CheckInfo.h"
+#include "checks/Checks.h"
 #include "tests/support/TestProject.h"
 #include "tool/output/CheckPages.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,11 +30,11 @@ std::vector<std::string> checksIn(StringRef Report) {
   return Names;
 }
 
-class CheckPage : public TestWithParam<Check>, public TestProject {
+class CheckPage : public TestWithParam<const Check *>, public TestProject {
 protected:
   ProcessResult lintCodeAfter(StringRef Heading) {
     write("page.cu", codeAfter(checkPage(GetParam()), Heading));
-    std::string Switch = "--checks=" + checkName(GetParam()).str();
+    std::string Switch = "--checks=" + GetParam()->Name.str();
     return lint({Switch, "--fail-on-unanalysed"});
   }
 };
@@ -42,8 +42,7 @@ protected:
 TEST_P(CheckPage, TheFaultyCodeGetsThatFindingAlone) {
   EXPECT_THAT(
       lintCodeAfter("## Faulty code"),
-      exits(1, ResultOf(checksIn, ElementsAre(checkName(GetParam()).str())),
-            _));
+      exits(1, ResultOf(checksIn, ElementsAre(GetParam()->Name.str())), _));
 }
 
 TEST_P(CheckPage, TheRepairedCodeIsClean) {
@@ -51,9 +50,9 @@ TEST_P(CheckPage, TheRepairedCodeIsClean) {
               exits(0, "", HasSubstr("1 analysed fully")));
 }
 
-INSTANTIATE_TEST_SUITE_P(All, CheckPage, ValuesIn(AllChecks),
-                         [](const TestParamInfo<Check> &Info) {
-                           return join(split(checkName(Info.param), '-'), "_");
+INSTANTIATE_TEST_SUITE_P(All, CheckPage, ValuesIn(allChecks()),
+                         [](const TestParamInfo<const Check *> &Info) {
+                           return join(split(Info.param->Name, '-'), "_");
                          });
 
 TEST(Manual, TheBundledExampleShowsItsFourMistakes) {

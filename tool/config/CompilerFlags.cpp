@@ -227,8 +227,11 @@ private:
       for (StringRef Rest = Value; Rest.contains(Prefix);) {
         Rest = Rest.split(Prefix).second;
         uint32_t Arch = 0;
-        if (!Rest.consumeInteger(10, Arch))
-          addArch(Result.Archs, Arch);
+        if (Rest.consumeInteger(10, Arch))
+          continue;
+        addArch(Result.Archs, Arch);
+        if (Rest.starts_with('a') || Rest.starts_with('f'))
+          Result.ArchSuffixes[Arch] = Rest.front();
       }
     }
   }
@@ -250,8 +253,10 @@ private:
 void CompilerFlags::append(const CompilerFlags &Later) {
   append_range(Flags, Later.Flags);
   append_range(ResponseFiles, Later.ResponseFiles);
-  if (!Later.Archs.empty())
+  if (!Later.Archs.empty()) {
     Archs = Later.Archs;
+    ArchSuffixes = Later.ArchSuffixes;
+  }
   if (!Later.Toolkit.empty())
     Toolkit = Later.Toolkit;
 }

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct CompilerFlags {
   std::vector<std::string> Flags;
   /// 90 for sm_90; newest first.
   std::vector<uint32_t> Archs;
+  /// For those named with a letter, as sm_90a is.
+  std::map<uint32_t, char> ArchSuffixes;
   /// Where the command has its toolkit; not checked.
   std::string Toolkit;
   /// The absolute paths of the response files that the flags were read from.

@@ -1,5 +1,6 @@
 #include "tool/config/ConfigFile.h"
-#include "engine/finding/CheckInfo.h"
+#include "checks/Checks.h"
+#include "engine/finding/Names.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/SmallString.h"
@@ -87,15 +88,15 @@ private:
 
   void readSeverities(yaml::Node *Map) {
     forEachEntry(Map, [&](StringRef Glob, yaml::Node *Value) -> Error {
-      std::vector<Check> Checks = matchChecks(Glob);
+      std::vector<const Check *> Checks = matchChecks(Glob);
       if (Checks.empty())
         return parseCheck(Glob).takeError();
       withText(Value, [&](StringRef Name) -> Error {
         std::optional<Severity> Level = findSeverity(Name);
         if (!Level)
           return unknownWord("severity", Name, {"note", "warning", "error"});
-        for (Check Id : Checks)
-          Result.Values.Severities[Id] = *Level;
+        for (const Check *One : Checks)
+          Result.Values.Severities[One] = *Level;
         return Error::success();
       });
       return Error::success();

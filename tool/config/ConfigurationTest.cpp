@@ -1,4 +1,5 @@
 #include "tool/config/Configuration.h"
+#include "checks/Checks.h"
 #include "tests/support/TestFolder.h"
 
 using namespace llvm;
@@ -31,15 +32,14 @@ fail-on: error
 fail-on-unanalysed: true
 )")
                         .Values;
-  EXPECT_TRUE(Values.isEnabled(Check::Race));
-  EXPECT_FALSE(Values.isEnabled(Check::Overlap));
-  EXPECT_FALSE(Values.isEnabled(Check::DivergentBarrier));
-  EXPECT_EQ(Values.Severities[Check::Race], Severity::Error);
+  EXPECT_TRUE(Values.isEnabled(findCheck("cuda-smem-race")));
+  EXPECT_FALSE(Values.isEnabled(findCheck("cuda-smem-overlap")));
+  EXPECT_FALSE(Values.isEnabled(findCheck("cuda-divergent-barrier")));
+  EXPECT_EQ(Values.Severities[findCheck("cuda-smem-race")], Severity::Error);
   EXPECT_THAT(Values.Archs, ElementsAre(86, 90));
   EXPECT_THAT(Values.Compiler.Flags,
               ElementsAre("-I/no/include", "-DA", "-DB"));
-  EXPECT_THAT(Values.Assumptions,
-              ElementsAre(FieldsAre("n", 32, ir::Op::Eq, 0)));
+  EXPECT_THAT(Values.Facts, ElementsAre(FieldsAre("n", 32, ir::Op::Eq, 0)));
   EXPECT_EQ(Values.AssumedBlock, (Dim3{16, 8, 1}));
   EXPECT_EQ(Values.Possible, true);
   EXPECT_EQ(Values.FailOnUnanalysed, true);
@@ -97,7 +97,7 @@ TEST(Settings, RejectsMalformedAssumptionsAndBlocks) {
   for (const char *Shape : {"0", "1025", "64x64", "1x1x1x1", "-1", "big"})
     EXPECT_TRUE(errorToBool(Values.setAssumedBlock(Shape))) << Shape;
   EXPECT_FALSE(errorToBool(Values.addAssumption("p.rows>=-4")));
-  EXPECT_THAT(Values.Assumptions,
+  EXPECT_THAT(Values.Facts,
               ElementsAre(FieldsAre("p.rows", 0, ir::Op::Ge, -4)));
 }
 
@@ -112,8 +112,8 @@ TEST(Configuration, TheNearestFileHoldsAndTheCommandLineWins) {
 
   const Settings &Outer = Config.settingsFor(Dir.path("deep/down/a.cu"));
   EXPECT_THAT(Outer.Archs, ElementsAre(70));
-  EXPECT_TRUE(Outer.isEnabled(Check::Race));
-  EXPECT_FALSE(Outer.isEnabled(Check::Overlap));
+  EXPECT_TRUE(Outer.isEnabled(findCheck("cuda-smem-race")));
+  EXPECT_FALSE(Outer.isEnabled(findCheck("cuda-smem-overlap")));
   EXPECT_THAT(Config.settingsFor(Dir.path("sub/a.cu")).Archs, ElementsAre(80));
   EXPECT_TRUE(Config.isExcluded(Dir.path("sub/skip/a.cu")));
   EXPECT_EQ(toString(Config.takeError()), "");

@@ -1,5 +1,4 @@
 #include "tool/config/Settings.h"
-#include "engine/finding/CheckInfo.h"
 #include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "llvm/ADT/StringExtras.h"
@@ -24,11 +23,11 @@ Error unknownArch(StringRef Name) {
                  join(Known, ", "));
 }
 
-std::optional<Assumption> parseAssumption(StringRef Text) {
+std::optional<InputFact> parseFact(StringRef Text) {
   constexpr std::pair<StringLiteral, ir::Op> Relations[] = {
       {"==", ir::Op::Eq}, {"!=", ir::Op::Ne}, {"<=", ir::Op::Le},
       {">=", ir::Op::Ge}, {"<", ir::Op::Lt},  {">", ir::Op::Gt}};
-  Assumption Fact;
+  InputFact Fact;
   Text = Text.trim();
   Fact.Name = Text.take_while(
       [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
@@ -52,29 +51,31 @@ std::optional<Assumption> parseAssumption(StringRef Text) {
 
 } // namespace
 
-std::vector<Check> matchChecks(StringRef Glob) {
-  std::vector<Check> Matches;
+std::vector<const Check *> matchChecks(StringRef Glob) {
+  std::vector<const Check *> Matches;
   if (auto Pattern = expectedToOptional(GlobPattern::create(Glob)))
-    for (Check Id : AllChecks)
-      if (Pattern->match(checkName(Id)))
-        Matches.push_back(Id);
+    for (const Check *One : allChecks())
+      if (Pattern->match(One->Name))
+        Matches.push_back(One);
   return Matches;
 }
 
-Expected<Check> parseCheck(StringRef Name) {
-  if (std::optional<Check> Id = findCheck(Name))
-    return *Id;
-  return unknownWord("check", Name, to_vector(map_range(AllChecks, checkName)));
+Expected<const Check *> parseCheck(StringRef Name) {
+  if (const Check *One = findCheck(Name))
+    return One;
+  return unknownWord(
+      "check", Name,
+      to_vector(map_range(allChecks(), std::mem_fn(&Check::Name))));
 }
 
 Error Settings::addChecks(StringRef Globs) {
   for (StringRef Glob : splitList(Globs)) {
     bool Enable = !Glob.consume_front("-");
-    std::vector<Check> Matches = matchChecks(Glob);
+    std::vector<const Check *> Matches = matchChecks(Glob);
     if (Matches.empty())
       return parseCheck(Glob).takeError();
-    for (Check Id : Matches)
-      Switches[Id] = Enable;
+    for (const Check *One : Matches)
+      Switches[One] = Enable;
   }
   return Error::success();
 }
@@ -92,16 +93,18 @@ Error Settings::addArchs(StringRef List) {
       return unknownArch(Name);
     if (!is_contained(Archs, Arch))
       Archs.push_back(Arch);
+    if (!Rest.empty())
+      ArchSuffixes[Arch] = Rest.front();
   }
   return Error::success();
 }
 
 Error Settings::addAssumption(StringRef Text) {
-  std::optional<Assumption> Fact = parseAssumption(Text);
+  std::optional<InputFact> Fact = parseFact(Text);
   if (!Fact)
     return failure("cannot understand '" + Text +
                    "'; write an assumption like 'n <= 256' or 'n % 32 == 0'");
-  Assumptions.push_back(std::move(*Fact));
+  Facts.push_back(std::move(*Fact));
   return Error::success();
 }
 
@@ -131,15 +134,17 @@ Error Settings::setFailOn(StringRef Level) {
 }
 
 void Settings::overrideWith(const Settings &Stronger) {
-  for (auto [Id, Enable] : Stronger.Switches)
-    Switches[Id] = Enable;
-  for (auto [Id, Level] : Stronger.Severities)
-    Severities[Id] = Level;
+  for (auto [One, Enable] : Stronger.Switches)
+    Switches[One] = Enable;
+  for (auto [One, Level] : Stronger.Severities)
+    Severities[One] = Level;
   // A stronger -arch flag is chosen once no weaker `arch` stands in its way.
-  if (!Stronger.Archs.empty() || !Stronger.Compiler.Archs.empty())
+  if (!Stronger.Archs.empty() || !Stronger.Compiler.Archs.empty()) {
     Archs = Stronger.Archs;
+    ArchSuffixes = Stronger.ArchSuffixes;
+  }
   Compiler.append(Stronger.Compiler);
-  append_range(Assumptions, Stronger.Assumptions);
+  append_range(Facts, Stronger.Facts);
   auto Take = [&](auto Field) {
     if (Stronger.*Field)
       this->*Field = Stronger.*Field;
@@ -151,18 +156,19 @@ void Settings::overrideWith(const Settings &Stronger) {
   Take(&Settings::Reporting);
 }
 
-bool Settings::isEnabled(Check Id) const {
-  auto Found = Switches.find(Id);
+bool Settings::isEnabled(const Check *One) const {
+  auto Found = Switches.find(One);
   // A check whose findings are only notes is advice, and is off until asked
   // for.
-  return Found != Switches.end() ? Found->second
-                                 : defaultSeverity(Id) != Severity::Note ||
-                                       Reporting.value_or(false);
+  return Found != Switches.end()
+             ? Found->second
+             : One->Level != Severity::Note || Reporting.value_or(false);
 }
 
 bool Settings::wantsAdvice() const {
-  return Reporting.value_or(false) || any_of(AllChecks, [&](Check Id) {
-           return defaultSeverity(Id) == Severity::Note && isEnabled(Id);
+  return Reporting.value_or(false) ||
+         any_of(allChecks(), [&](const Check *One) {
+           return One->Level == Severity::Note && isEnabled(One);
          });
 }
 

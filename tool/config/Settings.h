@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TOOL_CONFIG_SETTINGS_H
 #define SMEMLINT_TOOL_CONFIG_SETTINGS_H
 
+#include "checks/Checks.h"
 #include "engine/analysis/Analysis.h"
 #include "tool/config/CompilerFlags.h"
 #include <map>
@@ -14,12 +15,13 @@ enum class FailLevel : uint8_t { Note, Warning, Error, Never };
 
 struct Settings {
   /// The checks that were switched on or off by name.
-  std::map<Check, bool> Switches;
-  std::map<Check, Severity> Severities;
+  std::map<const Check *, bool> Switches;
+  std::map<const Check *, Severity> Severities;
   std::vector<uint32_t> Archs;
+  std::map<uint32_t, char> ArchSuffixes;
   CompilerFlags Compiler;
   std::optional<Dim3> AssumedBlock;
-  std::vector<Assumption> Assumptions;
+  std::vector<InputFact> Facts;
   std::optional<bool> Possible, FailOnUnanalysed;
   std::optional<FailLevel> FailOn;
   /// For a report, which profiles launches and has advice on by default.
@@ -35,16 +37,16 @@ struct Settings {
   /// Lets \p Stronger win wherever it says something.
   void overrideWith(const Settings &Stronger);
 
-  bool isEnabled(Check Id) const;
+  bool isEnabled(const Check *One) const;
   bool wantsAdvice() const;
   bool fails(Severity Level) const;
 };
 
 /// The checks whose name matches \p Glob.
-std::vector<Check> matchChecks(llvm::StringRef Glob);
+std::vector<const Check *> matchChecks(llvm::StringRef Glob);
 
 /// Fails with a suggestion if there is no such check.
-llvm::Expected<Check> parseCheck(llvm::StringRef Name);
+llvm::Expected<const Check *> parseCheck(llvm::StringRef Name);
 
 } // namespace smemlint
 

@@ -1,5 +1,4 @@
 #include "tool/gate/Baseline.h"
-#include "engine/finding/CheckInfo.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"
 #include "tool/base/Json.h"
@@ -55,7 +54,7 @@ Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
   json::Array Entries;
   for (const Finding &Found : Findings)
     Entries.push_back(
-        json::Object{{"check", checkName(Found.Id)},
+        json::Object{{"check", Found.CheckName},
                      {"file", validUtf8(relativePath(Root, Found.Where.File))},
                      {"fingerprint", fingerprint(Found, Root, Sources)},
                      {"message", validUtf8(Found.Message)}});

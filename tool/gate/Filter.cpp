@@ -1,4 +1,5 @@
 #include "tool/gate/Filter.h"
+#include "checks/Checks.h"
 #include "tool/gate/NoLint.h"
 
 using namespace llvm;
@@ -19,7 +20,7 @@ void filterReport(Report &Whole, Configuration &Config,
           return Each.Where.File.empty() || IsUnwanted(Each.Where);
         });
     if (IsOnlyContext || Config.isExcluded(Found.Where.File) ||
-        !Values.isEnabled(Found.Id))
+        !Values.isEnabled(findCheck(Found.CheckName)))
       return false;
     bool IsHeldBack = Found.IsPossible && !Values.Possible.value_or(false);
     if (Comments.suppress(Found)) {
@@ -34,7 +35,7 @@ void filterReport(Report &Whole, Configuration &Config,
     const Settings &Values = Config.settingsFor(Found.Where.File);
     if (!IsShown(Found, Values))
       continue;
-    auto Level = Values.Severities.find(Found.Id);
+    auto Level = Values.Severities.find(findCheck(Found.CheckName));
     if (Level != Values.Severities.end() && !Found.IsPossible)
       Found.Level = Level->second;
     Whole.Findings.push_back(std::move(Found));

@@ -1,5 +1,4 @@
 #include "tool/gate/Fingerprint.h"
-#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +14,7 @@ std::string fingerprint(const Finding &Found, StringRef Root,
   erase_if(Code, isSpace);
   // Which instantiation serves as the witness may change with any launch.
   StringRef Kernel = StringRef(Found.Evidence.Kernel).split('<').first;
-  return digest(join_items('\n', checkName(Found.Id),
+  return digest(join_items('\n', Found.CheckName,
                            relativePath(Root, Found.Where.File), Kernel, Code));
 }
 

@@ -15,20 +15,20 @@ bool isNamePart(char C) { return isAlnum(C) || C == '_'; }
 struct Comment {
   /// What follows "NOLINT": "", "NEXTLINE", "BEGIN" or "END".
   StringRef Kind;
-  std::vector<Check> Checks;
+  std::vector<const Check *> Checks;
   SourceSpan Where;
 };
 
-std::vector<Check> checksNamedBy(StringRef Globs) {
-  std::set<Check> Checks;
+std::vector<const Check *> checksNamedBy(StringRef Globs) {
+  std::set<const Check *> Checks;
   for (StringRef Glob : split(Globs, ',')) {
     Glob = Glob.trim();
     bool Excepts = Glob.consume_front("-");
-    for (Check Id : matchChecks(Glob)) {
+    for (const Check *One : matchChecks(Glob)) {
       if (Excepts)
-        Checks.erase(Id);
+        Checks.erase(One);
       else
-        Checks.insert(Id);
+        Checks.insert(One);
     }
   }
   return {Checks.begin(), Checks.end()};
@@ -47,7 +47,7 @@ std::vector<Comment> commentsIn(const std::string &File,
       StringRef Kind = Rest.take_while(isNamePart);
       Rest = Rest.drop_front(Kind.size());
       bool HasList = Rest.starts_with("(") && Rest.contains(')');
-      std::vector<Check> Checks =
+      std::vector<const Check *> Checks =
           checksNamedBy(HasList ? Rest.slice(1, Rest.find(')')) : "*");
       unsigned Number = Index + 1, Column = At + 1;
       if (!Checks.empty())
@@ -96,7 +96,7 @@ bool NoLintComments::suppress(const Finding &Found) {
   auto IsCovered = [&](const SourceSpan &Where) {
     return any_of(rangesIn(Where.File), [&](const Range &Each) {
       return Each.FirstLine <= Where.Line && Where.Line <= Each.LastLine &&
-             is_contained(Each.Checks, Found.Id);
+             is_contained(Each.Checks, findCheck(Found.CheckName));
     });
   };
   return IsCovered(Found.Where) || any_of(Found.Notes, [&](const Note &Each) {

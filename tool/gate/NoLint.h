@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TOOL_GATE_NOLINT_H
 #define SMEMLINT_TOOL_GATE_NOLINT_H
 
+#include "checks/Checks.h"
 #include "engine/finding/Finding.h"
 #include "tool/base/SourceFiles.h"
 #include "llvm/Support/Error.h"
@@ -23,7 +24,7 @@ public:
 private:
   struct Range {
     unsigned FirstLine, LastLine;
-    std::vector<Check> Checks;
+    std::vector<const Check *> Checks;
   };
   const std::vector<Range> &rangesIn(const std::string &File);
 

@@ -1,5 +1,4 @@
 #include "tool/lsp/Presenter.h"
-#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Json.h"
 #include "llvm/ADT/StringExtras.h"
@@ -91,7 +90,7 @@ json::Object Presenter::diagnostic(const Finding &Found) {
   }
   json::Object Result =
       diagnostic(*placeIn(File, Found), levelOf(Found.Level), Text, Notes);
-  Result["code"] = checkName(Found.Id);
+  Result["code"] = Found.CheckName;
   return Result;
 }
 

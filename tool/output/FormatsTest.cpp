@@ -1,5 +1,5 @@
 #include "tool/output/Formats.h"
-#include "engine/finding/CheckInfo.h"
+#include "checks/Checks.h"
 #include "tool/base/Json.h"
 #include "tool/output/CheckPages.h"
 #include "llvm/ADT/StringExtras.h"
@@ -190,10 +190,10 @@ Not shown: 2 in the baseline.
 }
 
 TEST(CheckPages, EveryCheckHasAWholePage) {
-  for (Check Id : AllChecks) {
-    std::string Page = checkPage(Id).str();
-    EXPECT_THAT(Page, StartsWith("# " + checkName(Id).str() + "\n"));
-    EXPECT_THAT(checkIntroduction(Id), EndsWith("."));
+  for (const Check *One : allChecks()) {
+    std::string Page = checkPage(One).str();
+    EXPECT_THAT(Page, StartsWith("# " + One->Name.str() + "\n"));
+    EXPECT_THAT(checkIntroduction(One), EndsWith("."));
     for (const char *Heading :
          {"## Faulty code", "## Repaired code", "## What it cannot see"})
       EXPECT_THAT(Page, HasSubstr(Heading));

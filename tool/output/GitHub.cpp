@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub Actions turns into annotations.
 
-#include "engine/finding/CheckInfo.h"
+#include "engine/finding/Names.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"
@@ -51,7 +51,7 @@ void annotate(const RenderContext &Context, Severity Level,
 void renderGitHub(const Report &Whole, const RenderContext &Context,
                   raw_ostream &Out) {
   for (const Finding &Found : Whole.Findings)
-    annotate(Context, Found.Level, Found.Where, checkName(Found.Id),
+    annotate(Context, Found.Level, Found.Where, Found.CheckName,
              messageWithNotes(Found, Context.Root), Out);
   for (const FileReport &File : Whole.Files)
     if (!File.Failure.empty())

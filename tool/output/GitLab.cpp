@@ -1,6 +1,5 @@
 // GitLab's Code Quality report.
 
-#include "engine/finding/CheckInfo.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
@@ -30,8 +29,8 @@ void renderGitLab(const Report &Whole, const RenderContext &Context,
   for (auto [Found, Print] :
        zip(Whole.Findings,
            uniqueFingerprints(Whole.Findings, Context.Root, Context.Sources)))
-    Add(checkName(Found.Id), Levels[static_cast<size_t>(Found.Level)],
-        Found.Where, messageWithNotes(Found, Context.Root), Print);
+    Add(Found.CheckName, Levels[static_cast<size_t>(Found.Level)], Found.Where,
+        messageWithNotes(Found, Context.Root), Print);
   for (const FileReport &File : Whole.Files)
     if (!File.Failure.empty())
       Add("smemlint-not-analysed", "blocker", {File.Path},

@@ -1,5 +1,5 @@
 #include "tool/base/Json.h"
-#include "engine/finding/CheckInfo.h"
+#include "engine/finding/Names.h"
 #include "engine/ir/Print.h"
 #include "tool/base/Paths.h"
 #include "tool/gate/Fingerprint.h"
@@ -145,7 +145,7 @@ private:
 
   void write(const Finding &Found) {
     Json.object([&] {
-      put("check", checkName(Found.Id));
+      put("check", Found.CheckName);
       put("severity", severityName(Found.Level));
       put("possible", Found.IsPossible);
       put("message", Found.Message);

@@ -1,6 +1,7 @@
 // SARIF 2.1.0, within the stricter rules of GitHub's code scanning.
 
-#include "engine/finding/CheckInfo.h"
+#include "checks/Checks.h"
+#include "engine/finding/Names.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/gate/Fingerprint.h"
@@ -47,15 +48,15 @@ std::string escapeMessage(StringRef Text, bool InLink = false) {
 
 Object message(StringRef Text) { return Object{{"text", escapeMessage(Text)}}; }
 
-Object rule(Check Id) {
-  StringRef Page = checkPage(Id);
-  return Object{{"id", checkName(Id)},
-                {"shortDescription", message(checkSummary(Id))},
-                {"fullDescription", message(checkIntroduction(Id))},
-                {"help", Object{{"text", Page}, {"markdown", Page}}},
-                {"defaultConfiguration",
-                 Object{{"level", severityName(defaultSeverity(Id))}}},
-                {"properties", Object{{"tags", Array{"cuda", "correctness"}}}}};
+Object rule(const Check *One) {
+  StringRef Page = checkPage(One);
+  return Object{
+      {"id", One->Name},
+      {"shortDescription", message(One->Summary)},
+      {"fullDescription", message(checkIntroduction(One))},
+      {"help", Object{{"text", Page}, {"markdown", Page}}},
+      {"defaultConfiguration", Object{{"level", severityName(One->Level)}}},
+      {"properties", Object{{"tags", Array{"cuda", "correctness"}}}}};
 }
 
 class SarifWriter {
@@ -64,8 +65,8 @@ public:
 
   Object log(const Report &Whole) {
     Array Rules, Results;
-    for (Check Id : AllChecks)
-      Rules.push_back(rule(Id));
+    for (const Check *One : allChecks())
+      Rules.push_back(rule(One));
     auto Shown = ArrayRef(Whole.Findings).take_front(MostResults);
     for (auto [Found, Print] :
          zip(Shown, uniqueFingerprints(Shown, Context.Root, Context.Sources)))
@@ -147,8 +148,9 @@ private:
               utostr(Related.size()) + ")";
     }
     Object Result{
-        {"ruleId", checkName(Found.Id)},
-        {"ruleIndex", static_cast<int>(Found.Id)},
+        {"ruleId", Found.CheckName},
+        {"ruleIndex",
+         find(allChecks(), findCheck(Found.CheckName)) - allChecks().begin()},
         {"level", severityName(Found.Level)},
         {"message", Object{{"text", std::move(Text)}}},
         {"locations", Array{location(Found.Where)}},

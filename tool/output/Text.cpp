@@ -1,4 +1,4 @@
-#include "engine/finding/CheckInfo.h"
+#include "engine/finding/Names.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "llvm/Support/Format.h"
@@ -32,7 +32,7 @@ public:
   void write(const Finding &Found) {
     Underlined = {};
     writeMessage(Found.Where, Found.Level,
-                 (Found.Message + " [" + checkName(Found.Id) + "]").str(),
+                 Found.Message + " [" + Found.CheckName + "]",
                  /*IsPrimary=*/true);
     for (const Note &Each : Found.Notes)
       writeMessage(Each.Where, Severity::Note, Each.Message);

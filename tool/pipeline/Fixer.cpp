@@ -15,7 +15,7 @@ static size_t takeRepairs(const Report &Found, Patch &Round, size_t Most) {
   // A block's barrier makes a warp's needless, so those wait.
   std::vector<Finding> Findings = Found.Findings;
   std::stable_partition(Findings.begin(), Findings.end(), [](const Finding &F) {
-    return F.Id != Check::ImplicitWarpSync;
+    return F.Cure != FixKind::WarpBarrier;
   });
   for (const Finding &Each : Findings)
     if (Each.Repair && Kernels.size() < Most &&

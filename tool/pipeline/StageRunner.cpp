@@ -1,4 +1,5 @@
 #include "tool/pipeline/StageRunner.h"
+#include "checks/Checks.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
@@ -46,7 +47,7 @@ Expected<std::string> analyzeProgram(const ProgramRun &Whole) {
       return Failed;
   return ir::serialize(
       analyze(to_vector_of<const ir::Unit *>(make_pointer_range(Units)),
-              Whole.Options));
+              allChecks(), Whole.Options));
 }
 
 Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<ProgramRun> Programs) {

@@ -39,7 +39,7 @@ Error StageRunner::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
   std::vector<WorkerTask> Tasks;
   size_t Finished = 0;
   for (Finding &Found : Findings) {
-    if (!mayHaveFix(Found.Id) ||
+    if (Found.Cure == FixKind::None ||
         ++Sought[Found.Evidence.UnitPath] > MaxRepairsPerUnit)
       continue;
     std::string Key = keyOf(Found, Units, Sources);

@@ -72,7 +72,12 @@ Expected<std::vector<std::string>> clangCommand(const ParseRequest &Request,
       Words.push_back(Flag.str());
   }
   if (Kind == Language::Cuda) {
-    auto Spell = [](uint32_t Arch) { return "sm_" + utostr(Arch); };
+    auto Spell = [&](uint32_t Arch) {
+      std::string Name = "sm_" + utostr(Arch);
+      if (Arch == Request.Archs.front() && Request.ArchSuffix)
+        Name += Request.ArchSuffix;
+      return Name;
+    };
     append_values(
         Words, "-Wno-c++11-narrowing", "-Wno-register",
         ("-D" + ArchsMacro + "=" + join(map_range(Request.Archs, Spell), ","))

@@ -55,9 +55,9 @@ AnalysisOptions optionsFor(ArrayRef<const ParsedUnit *> Units) {
     Options.HasMain |= Unit->Source.IsBesideMain;
     if (!Options.AssumedBlock)
       Options.AssumedBlock = Unit->Source.AssumedBlock;
-    for (const Assumption &Fact : Unit->Source.Assumptions)
+    for (const InputFact &Fact : Unit->Source.Facts)
       if (Assumed.insert(ir::serialize(Fact)).second)
-        Options.Assumptions.push_back(Fact);
+        Options.Facts.push_back(Fact);
   }
   return Options;
 }

@@ -30,7 +30,7 @@ struct SourceUnit {
   /// The names that it includes and that are nowhere to be found.
   std::vector<std::string> AbsentIncludes;
   std::optional<Dim3> AssumedBlock;
-  std::vector<Assumption> Assumptions;
+  std::vector<InputFact> Facts;
   bool WantsAdvice = false, WantsPossible = false;
   /// Its flags come from a command that does not run nvcc.
   bool HasOtherCompiler = false;

@@ -120,11 +120,15 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.Request.WorkingDirectory = parent_path(File);
   Unit.Request.Flags = std::move(Compiler.Flags);
   Unit.Request.Archs = Values.Archs.empty() ? Compiler.Archs : Values.Archs;
+  const auto &Suffixes =
+      Values.Archs.empty() ? Compiler.ArchSuffixes : Values.ArchSuffixes;
+  if (!Unit.Request.Archs.empty() && Suffixes.contains(Unit.Request.Archs[0]))
+    Unit.Request.ArchSuffix = Suffixes.at(Unit.Request.Archs[0]);
   Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);
   Unit.Reads = std::move(Closure.Files);
   Unit.AbsentIncludes = std::move(Closure.Absent);
   Unit.AssumedBlock = Values.AssumedBlock;
-  Unit.Assumptions = Values.Assumptions;
+  Unit.Facts = Values.Facts;
   Unit.WantsAdvice = Values.wantsAdvice();
   Unit.WantsPossible = Values.Possible.value_or(false);
   return Unit;

@@ -1,5 +1,4 @@
 #include "tool/repair/Comparison.h"
-#include "engine/finding/CheckInfo.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -8,21 +7,20 @@ namespace smemlint {
 namespace {
 
 /// The check, the place and the kernel.
-using Identity = std::tuple<Check, SourceSpan, SourceSpan>;
+using Identity = std::tuple<std::string, SourceSpan, SourceSpan>;
 
 SourceSpan startOf(const SourceSpan &Where) {
   return {Where.File, Where.Line, Where.Column};
 }
 
 Identity identityOf(const Finding &F) {
-  return {F.Id, startOf(F.Where), startOf(F.Evidence.KernelDefinition)};
+  return {F.CheckName, startOf(F.Where), startOf(F.Evidence.KernelDefinition)};
 }
 
 bool isHarmless(const Finding &F) {
   // Any size that grows with an input passes the limit for some input.
-  bool IsAboutLimit = F.Id == Check::MissingOptIn || F.Id == Check::OverLimit;
-  return defaultSeverity(F.Id) == Severity::Note ||
-         (F.IsPossible && IsAboutLimit);
+  return F.Kind == FaultKind::Advice ||
+         (F.IsPossible && F.Kind == FaultKind::Limit);
 }
 
 } // namespace
@@ -38,7 +36,7 @@ bool isRepaired(const Finding &Found, const AnalysisResult &Before,
   if (!shows(Before, Found))
     return false;
   for (const Finding &F : After.Findings) {
-    Identity Was = {F.Id, Change.originOf(F.Where),
+    Identity Was = {F.CheckName, Change.originOf(F.Where),
                     Change.originOf(F.Evidence.KernelDefinition)};
     auto IsSame = [&](const Finding &Old) {
       return identityOf(Old) == Was && (F.IsPossible || !Old.IsPossible);

@@ -1,4 +1,5 @@
 #include "tool/repair/Repairs.h"
+#include "checks/Checks.h"
 #include "engine/fixes/Proposals.h"
 #include "engine/ir/Serialize.h"
 #include "tool/repair/Comparison.h"
@@ -100,7 +101,7 @@ private:
         It->second = cantFail(ir::deserialize<ir::Unit>(Unit->Packed.Bytes));
       Lowered.push_back(&It->second);
     }
-    return analyze(Lowered, optionsFor(Scope));
+    return analyze(Lowered, allChecks(), optionsFor(Scope));
   }
 
   const AnalysisResult &before(const UnitList &Scope) {

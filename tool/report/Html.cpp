@@ -97,9 +97,9 @@ private:
                    escaped(Key.second),
                    escaped(describePlace(Key.first, Context.Root)))
         << '\n';
-    std::set<Check> Reported;
+    std::set<FaultKind> Reported;
     for (const Finding *Found : Section.Findings)
-      Reported.insert(Found->Id);
+      Reported.insert(Found->Kind);
     for (const LaunchSummary *Summary : Section.Launches)
       writeLaunch(*Summary, Reported);
     for (const Finding *Found : Section.Findings)
@@ -108,7 +108,7 @@ private:
   }
 
   void writeLaunch(const LaunchSummary &Summary,
-                   const std::set<Check> &Reported) {
+                   const std::set<FaultKind> &Reported) {
     const Witness &Launch = Summary.Launch;
     std::string Title = formatv(
         "{0}<<<{1}, {2}, {3}>>>", Launch.Kernel, describeShape(Launch.Grid),

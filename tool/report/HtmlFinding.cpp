@@ -1,6 +1,6 @@
 // Shows a finding in its source, and a race as two threads and one address.
 
-#include "engine/finding/CheckInfo.h"
+#include "engine/finding/Names.h"
 #include "tool/report/HtmlParts.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -67,7 +67,8 @@ void writeRace(const Finding &Found, raw_ostream &Out) {
       R"(<b>{2}</b></div><div class="missing">{3}</div></div>)",
       Later.OffsetBytes, Later.OffsetBytes + Later.SizeBytes - 1,
       escaped(Seen.Object),
-      Found.Id == Check::Race ? "missing barrier" : "missing __syncwarp()");
+      Found.Cure == FixKind::WarpBarrier ? "missing __syncwarp()"
+                                         : "missing barrier");
   Side(Later, Found.Where);
   Out << "</figure>\n";
 }
@@ -82,11 +83,11 @@ void writeFinding(const Finding &Found, const RenderContext &Context,
   };
   Out << formatv(R"(<article class="finding {0}"><p><span class="level">{0})"
                  R"(</span> <code>{1}</code> {2}</p><h4>{3}</h4>)",
-                 severityName(Found.Level), checkName(Found.Id),
-                 Place(Found.Where), escaped(Found.Message))
+                 severityName(Found.Level), Found.CheckName, Place(Found.Where),
+                 escaped(Found.Message))
       << '\n';
   writeSource(Found.Where, ContextLines, Context.Sources, Out);
-  if (Found.Id == Check::Race || Found.Id == Check::ImplicitWarpSync)
+  if (Found.Kind == FaultKind::Ordering)
     writeRace(Found, Out);
   Out << "<ul>\n";
   for (const Note &Each : Found.Notes) {

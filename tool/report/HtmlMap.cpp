@@ -22,16 +22,10 @@ ByteRange extentOf(const MappedRegion &Region) {
   return Whole;
 }
 
-bool isReported(Check Id, const std::set<Check> &Reported) {
-  return Reported.count(Id) ||
-         (Id == Check::OutOfBounds && (Reported.count(Check::MissingSize) ||
-                                       Reported.count(Check::SizeInElements)));
-}
-
-StringRef nameOfFault(Check Id) {
-  if (Id == Check::Overlap)
+StringRef nameOfFault(FaultKind Kind) {
+  if (Kind == FaultKind::Overlap)
     return "overlap";
-  return Id == Check::Misaligned ? "misaligned" : "overrun";
+  return Kind == FaultKind::Alignment ? "misaligned" : "overrun";
 }
 
 std::string describe(ByteRange Bytes) {
@@ -43,12 +37,12 @@ public:
   MapWriter(int64_t TotalBytes, raw_ostream &Out)
       : TotalBytes(std::max<int64_t>(TotalBytes, 1)), Out(Out) {}
 
-  void write(const MappedRegion &Region, const std::set<Check> &Reported) {
+  void write(const MappedRegion &Region, const std::set<FaultKind> &Reported) {
     ByteRange Extent = extentOf(Region);
     Origin -= Extent.Begin;
     std::vector<MappedFault> Faults = Region.Faults;
     erase_if(Faults, [&](const MappedFault &Fault) {
-      return !isReported(Fault.Id, Reported);
+      return !Reported.contains(Fault.Kind);
     });
 
     row("region",
@@ -63,7 +57,7 @@ public:
       row("piece", formatv("{0} more", Region.Pieces.size() - MaxPiecesDrawn),
           "", "");
     for (const MappedFault &Fault : Faults)
-      row("fault", nameOfFault(Fault.Id).str(), bar("bad", Fault.Bytes),
+      row("fault", nameOfFault(Fault.Kind).str(), bar("bad", Fault.Bytes),
           describe(Fault.Bytes));
     Origin += Extent.End;
   }
@@ -113,7 +107,7 @@ private:
 } // namespace
 
 void writeMemoryMap(ArrayRef<MappedRegion> Regions,
-                    const std::set<Check> &Reported, raw_ostream &Out) {
+                    const std::set<FaultKind> &Reported, raw_ostream &Out) {
   if (Regions.empty())
     return;
   int64_t TotalBytes = 0;

@@ -24,7 +24,8 @@ llvm::StringRef styleSheet();
 /// Marks only the faults of checks that are among \p Reported, since one
 /// scenario alone does not prove a fault.
 void writeMemoryMap(llvm::ArrayRef<MappedRegion> Regions,
-                    const std::set<Check> &Reported, llvm::raw_ostream &Out);
+                    const std::set<FaultKind> &Reported,
+                    llvm::raw_ostream &Out);
 
 void writeFinding(const Finding &Found, const RenderContext &Context,
                   llvm::raw_ostream &Out);

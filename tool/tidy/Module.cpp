@@ -1,8 +1,8 @@
 // The clang-tidy module: a check for each of smemlint's, over one shared run.
 
+#include "checks/Checks.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "engine/finding/CheckInfo.h"
 #include "tool/base/Paths.h"
 #include "tool/tidy/TidyFlags.h"
 #include "tool/tidy/UnitLint.h"
@@ -16,7 +16,7 @@ namespace {
 /// What the checks of one translation unit share.
 struct UnitRun {
   /// The checks that the user named in full.
-  std::vector<Check> Demanded;
+  std::vector<const Check *> Demanded;
   /// Set by the first check that needs them.
   std::optional<std::vector<Finding>> Findings;
 };
@@ -38,12 +38,12 @@ CharSourceRange rangeOf(const SourceSpan &Where, SourceManager &Sources) {
 
 class FindingsCheck : public ClangTidyCheck {
 public:
-  FindingsCheck(Check Id, ClangTidyContext *Context,
+  FindingsCheck(const Check *One, ClangTidyContext *Context,
                 std::shared_ptr<UnitRun> Shared)
-      : ClangTidyCheck(checkName(Id), Context), Id(Id), Run(std::move(Shared)) {
+      : ClangTidyCheck(One->Name, Context), One(One), Run(std::move(Shared)) {
     if (StringRef(Context->getOptions().Checks.value_or(""))
-            .contains(checkName(Id)))
-      Run->Demanded.push_back(Id);
+            .contains(One->Name))
+      Run->Demanded.push_back(One);
   }
 
   bool isLanguageVersionSupported(const LangOptions &Language) const override {
@@ -67,7 +67,7 @@ public:
              "smemlint did not analyse this file: %0", DiagnosticIDs::Error)
             << toString(std::move(Failed));
     for (const Finding &Found : *Run->Findings)
-      if (Found.Id == Id)
+      if (Found.CheckName == One->Name)
         report(Found, Sources);
   }
 
@@ -101,7 +101,7 @@ private:
       say(rangeOf(Each.Where, Sources), Each.Message, DiagnosticIDs::Note);
   }
 
-  Check Id;
+  const Check *One;
   std::shared_ptr<UnitRun> Run;
   const Preprocessor *Reader = nullptr;
 };
@@ -111,13 +111,13 @@ public:
   void addCheckFactories(ClangTidyCheckFactories &Factories) override {
     // clang-tidy makes the checks anew for each unit, so a run ends with them.
     auto Current = std::make_shared<std::weak_ptr<UnitRun>>();
-    for (Check Id : AllChecks)
+    for (const Check *One : allChecks())
       Factories.registerCheckFactory(
-          checkName(Id), [Id, Current](StringRef, ClangTidyContext *Context) {
+          One->Name, [One, Current](StringRef, ClangTidyContext *Context) {
             std::shared_ptr<UnitRun> Run = Current->lock();
             if (!Run)
               *Current = Run = std::make_shared<UnitRun>();
-            return std::make_unique<FindingsCheck>(Id, Context, Run);
+            return std::make_unique<FindingsCheck>(One, Context, Run);
           });
   }
 };

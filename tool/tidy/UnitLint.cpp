@@ -12,14 +12,14 @@ namespace smemlint {
 namespace {
 
 LintOptions optionsFor(const std::string &File, const CompilerFlags &Flags,
-                       ArrayRef<Check> Demanded) {
+                       ArrayRef<const Check *> Demanded) {
   LintOptions Options;
   Options.Inputs.Paths = {File};
   if (Flags.Toolkit == "none" || !findToolkit(Flags.Toolkit).empty())
     Options.Inputs.Toolkit = Flags.Toolkit;
   Options.Overrides.Compiler.Flags = Flags.Flags;
-  for (Check Id : Demanded)
-    Options.Overrides.Switches[Id] = true;
+  for (const Check *One : Demanded)
+    Options.Overrides.Switches[One] = true;
   if (std::string Folder = defaultCacheFolder(); !Folder.empty())
     Options.Work.CacheFolder = joinPath(workingDirectory(), Folder);
   return Options;
@@ -39,7 +39,7 @@ bool hasGaps(const Report &Whole) {
 
 Expected<std::vector<Finding>> lintUnit(const std::string &File,
                                         CompilerFlags Flags,
-                                        ArrayRef<Check> Demanded) {
+                                        ArrayRef<const Check *> Demanded) {
   Linter Run(optionsFor(File, Flags, Demanded));
   Expected<Project> Whole = Run.load();
   if (!Whole)

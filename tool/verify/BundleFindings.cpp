@@ -81,7 +81,7 @@ Error addFix(verify::ReproducerInput &Input, StageRunner &Work,
 
 Expected<verify::Bundle> bundleFindings(Linter &Run, Report &Found) {
   erase_if(Found.Findings,
-           [](const Finding &Each) { return !verify::faultOf(Each.Id); });
+           [](const Finding &Each) { return Each.Proof == GpuEvidence::None; });
   StageRunner Work(Run.options().Work);
   Expected<Project> Whole = Run.load();
   if (!Whole)

@@ -55,10 +55,25 @@ NodeId AsmLowering::write(StringRef Operand, NodeId Value) {
 }
 
 NodeId AsmLowering::address(StringRef Operand) {
+  auto Factor = [&](StringRef Text) {
+    Text = Text.trim();
+    if (int64_t Number = 0;
+        Values.contains(Text) || !Text.rtrim("U").getAsInteger(0, Number))
+      return read(Text);
+    return F.unmodelled(Type::I64, "the PTX address '" + Operand + "'",
+                        ir::MayLoadAnywhere, Range);
+  };
   auto [Base, Offset] = Operand.drop_front().drop_back().split('+');
-  NodeId Address = B.cast(Type::Ptr, read(Base.trim()));
-  return Offset.empty() ? Address
-                        : B.binary(Op::Add, Address, read(Offset.trim()));
+  NodeId Address = B.cast(Type::Ptr, Factor(Base));
+  if (Offset.empty())
+    return Address;
+  for (StringRef Summand : llvm::split(Offset, '+')) {
+    NodeId Product = B.constant(Type::I64, 1);
+    for (StringRef Text : llvm::split(Summand, '*'))
+      Product = B.binary(Op::Mul, Product, Factor(Text));
+    Address = B.binary(Op::Add, Address, Product);
+  }
+  return Address;
 }
 
 NodeId AsmLowering::opaque(const PtxInstruction &I) {

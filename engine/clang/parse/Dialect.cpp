@@ -56,6 +56,13 @@ static void addDevicePass(Flags &To, const ParseRequest &Request,
            "-fcuda-allow-variadic-functions", "-U__CUDA_ARCH__",
            "-D__CUDA_ARCH__=" + utostr(parsedArch(Request) * 10)});
 
+  std::string Number = utostr(parsedArch(Request));
+  if (Request.ArchSuffix)
+    add(To, {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number + "0"});
+  if (Request.ArchSuffix == 'a')
+    add(To, {"-D__CUDA_ARCH_SPECIFIC__=" + Number + "0",
+             "-D__CUDA_ARCH_FEAT_SM" + Number + "_ALL"});
+
   std::vector<uint32_t> Archs = Request.Archs;
   Archs.push_back(parsedArch(Request));
   llvm::sort(Archs);

@@ -20,6 +20,8 @@ struct ParseRequest {
   std::vector<std::string> Flags;
   /// 90 for sm_90. The file is parsed for the first, or for sm_80.
   std::vector<uint32_t> Archs;
+  /// Of the first: 'a' for sm_90a, 'f' for sm_100f, or else 0.
+  char ArchSuffix = 0;
   /// The toolkit's root folder; empty to use the built-in declarations.
   std::string Toolkit;
   /// Where precompiled headers are kept and shared; empty to use none.

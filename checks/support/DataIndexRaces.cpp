@@ -1,0 +1,161 @@
+#include "checks/support/DataIndexRaces.h"
+#include "engine/device/ordering/Ordering.h"
+
+namespace smemlint {
+
+/// In one epoch: the accesses kept, and those kept for one site.
+constexpr size_t MaxKept = 24, MaxKeptPerSite = 2;
+/// Among fewer slots, data may well keep each thread to its own.
+constexpr unsigned MinSlotsToIgnoreOwn = 8;
+
+/// Indices with the same unknown in them can be compared like known ones.
+void DataIndexRaces::matchSymbols(RunningBlock &Block, Ordering &Order,
+                                  const Indexed &Later,
+                                  const Indexed &Earlier) {
+  const AccessLog &Log = Block.log();
+  const SharedAccess &A = Log[Later.Access], &B = Log[Earlier.Access];
+  if (Later.In != Earlier.In ||
+      (A.Kind == B.Kind && A.Kind != AccessKind::Write))
+    return;
+  bool IsUnderstood = std::max(A.Address.From, B.Address.From) <= Source::Data;
+  std::vector<std::pair<uint64_t, unsigned>> Owners;
+  Earlier.Lanes.forEach(
+      [&](unsigned L) { Owners.emplace_back(B.Address.identity(L), L); });
+  llvm::sort(Owners);
+  Block.charge(16 * Owners.size());
+  auto Report = [&](unsigned X, unsigned Y, Racing AtMost) {
+    Stamp Now(Later.Access, X), Before(Earlier.Access, Y);
+    if (X == Y || Judge.isSettled(Later.Access, Earlier.Access))
+      return;
+    std::optional<Conflict> Pair = Order.conflictOf(Now, Before);
+    if (!Pair)
+      return;
+    Racing How = std::min(Judge.judge(Block, *Pair), AtMost);
+    if (How == Racing::No)
+      return;
+    Touch Here = Log.touch(Now, Later.In->offsetOf(A.Address.Base[X]));
+    Touch There = Log.touch(Before, Here.OffsetBytes);
+    Here.IsIndexUnknown = There.IsIndexUnknown = true;
+    Judge.record(Block.run(), Here, There, How, false, Pair->Epoch);
+  };
+  Later.Lanes.forEach([&](unsigned L) {
+    uint64_t Address = A.Address.identity(L);
+    auto It = llvm::lower_bound(Owners, std::pair(Address, 0U));
+    if (It != Owners.end() && It->first == Address)
+      Report(L, It->second, IsUnderstood ? Racing::Surely : Racing::OnSomeData);
+  });
+  // `++counts[key[t]]` collides if two threads' data do.
+  if (&Later == &Earlier && IsUnderstood && A.IsUpdate &&
+      A.Address.Base.isUniform())
+    Report(Later.Lanes.last(), Later.Lanes.first(), Racing::OnSomeData);
+}
+
+void DataIndexRaces::add(RunningBlock &Block, const DataIndexedAccess &Event) {
+  SiteId At = Event.Access.At;
+  size_t AtSite = llvm::count_if(Kept, [&](const Indexed &One) {
+    return Block.log()[One.Access].At == At;
+  });
+  // The executor has recorded a lost index as a gap.
+  if (Event.Access.Address.From == Source::Lost || AtSite >= MaxKeptPerSite)
+    return;
+  if (Kept.size() >= MaxKept) {
+    if (!AtSite)
+      Dropped[At] = &Event.In;
+    return;
+  }
+  Kept.push_back({Event.Id, Event.Lanes, &Event.In});
+  for (const Indexed &Earlier : Kept)
+    matchSymbols(Block, Event.Order, Kept.back(), Earlier);
+}
+
+void DataIndexRaces::endEpoch(RunningBlock &Block, Ordering &Order) {
+  for (const Indexed &One : Kept)
+    for (unsigned Lane : {One.Lanes.last(), One.Lanes.first()})
+      tryEachSlot(Block, Order, One, Lane);
+  // Reads of a table that nothing changes in the epoch race with nothing.
+  for (auto [At, In] : Dropped)
+    if (In->LastChange >= Order.horizon())
+      Block.assume(Assumption::TooManyDataIndices, At);
+  Kept.clear();
+  Dropped.clear();
+}
+
+/// A loaded index races only if every value that stays in bounds would.
+void DataIndexRaces::tryEachSlot(RunningBlock &Block, Ordering &Order,
+                                 const Indexed &One, unsigned Lane) {
+  const AccessLog &Log = Block.log();
+  const BlockRun &Run = Block.run();
+  const SharedAccess &A = Log[One.Access];
+  const ShadowObject &In = *One.In;
+  const Piece &Through = Run.Pieces[A.Through];
+  int64_t Base = In.offsetOf(A.Address.Base[Lane]);
+  int64_t Step = std::max(A.SizeBytes, A.WholeBytes);
+  int64_t Low = Through.OffsetBytes, End = In.SizeBytes.value_or(INT32_MAX);
+  if (const UnknownRange *Range = A.Address.range()) {
+    Step = std::max<int64_t>(Range->Step, 1);
+    Low = Base + Range->Low;
+    End = std::min(End, Base + Range->High + 1);
+  } else {
+    for (const Piece &Next : llvm::drop_begin(Run.Pieces))
+      if (Next.Variable == Through.Variable && Next.IsUniform &&
+          Next.OffsetBytes > Low)
+        End = std::min(End, Next.OffsetBytes);
+  }
+
+  Stamp Self(One.Access, Lane), Witness;
+  int64_t WitnessOffset = 0;
+  unsigned Epoch = 0, Slots = 0, OwnSlots = 0;
+  for (int64_t Offset = Low; Offset < End; Offset += Step, ++Slots) {
+    size_t Index = Offset >> In.GranuleShift;
+    if (Offset < 0 || Index >= In.Cells.size())
+      return;
+    const ShadowCell &Cell = In.Cells[Index];
+    if (Log.repeatsStore(A, Lane, Cell, Order.horizon()))
+      return;
+    Demand Lands = {&A.Address, Lane, true,
+                    A.Address.Base[Lane] + Offset - Base};
+    bool IsOwn = false, Races = false;
+    for (Stamp Other : {Cell.Write, Cell.Reads.Last, Cell.Reads.OtherWarp,
+                        Cell.Atomics.Last}) {
+      AccessKind Kind = Log[Other.access()].Kind;
+      if (Log.timeOf(Other) < Order.horizon() ||
+          (Kind == A.Kind && Kind != AccessKind::Write))
+        continue;
+      IsOwn |= Other.lane() == Lane;
+      if (Other.lane() == Lane)
+        continue;
+      std::optional<Conflict> Pair = Other.access() < One.Access
+                                         ? Order.conflictOf(Self, Other)
+                                         : Order.conflictOf(Other, Self);
+      if (!Pair || Judge.judge(Block, *Pair, Lands) != Racing::Surely)
+        continue;
+      Epoch = Pair->Epoch;
+      Races = true;
+      if (!Witness || Witness.warp() == Self.warp())
+        std::tie(Witness, WitnessOffset) = std::pair(Other, Offset);
+      break;
+    }
+    Block.charge(1);
+    if (!Races && !IsOwn && Block.data().mayMeet(Lands))
+      return;
+    OwnSlots += !Races && IsOwn;
+  }
+  // In a table that many threads share, no data keeps each to its own slots:
+  //   bins[t] = 0;
+  //   atomicAdd(&bins[in[t]], 1);
+  LaneMask Sharers = One.Lanes.filter(
+      [&](unsigned L) { return A.Address.Base[L] == A.Address.Base[Lane]; });
+  bool IsFree = A.Address.From <= Source::Data || A.Kind == AccessKind::Atomic;
+  if (!Witness ||
+      (OwnSlots && (!IsFree || Sharers.count() < MinSlotsToIgnoreOwn ||
+                    Slots < MinSlotsToIgnoreOwn * OwnSlots)))
+    return;
+  Touch Here = Log.touch(Self, WitnessOffset),
+        There = Log.touch(Witness, WitnessOffset);
+  Here.IsIndexUnknown = true;
+  if (Here.Time < There.Time)
+    std::swap(Here, There);
+  Judge.record(Run, Here, There, Racing::Surely, false, Epoch);
+}
+
+} // namespace smemlint

@@ -1,0 +1,112 @@
+#include "checks/support/RaceReport.h"
+#include <set>
+
+namespace smemlint {
+
+using llvm::formatv;
+
+static std::string describe(const Evidence &Seen, const RacingPair &Race,
+                            llvm::StringRef Ending) {
+  const Touch &Later = Race.Later, &Earlier = Race.Earlier;
+  if (const LinkedFunction *Callee = Seen.site(Later).Where.libraryCallee();
+      Callee && !Race.IsInFlight) {
+    return formatv("this call of '{0}' uses {1} while other threads may still "
+                   "be using it; a barrier is missing",
+                   Callee->text(Callee->IR->BaseName), Seen.element(Later));
+  }
+  std::string What =
+      Later.IsIndexUnknown && Earlier.IsIndexUnknown
+          ? formatv("an element of '{0}'", Seen.piece(Later).Name).str()
+          : Seen.element(Later);
+  std::string Access = formatv("{0} of {1} by {2}", nounOf(Later.Kind), What,
+                               Seen.thread(Later.Lane));
+  if (Race.IsInFlight)
+    return formatv(
+        "{0} races with an asynchronous copy that has not been waited for",
+        Access);
+  return formatv("{0} races with the {1} by {2}{3}", Access,
+                 nounOf(Earlier.Kind), Seen.thread(Earlier.Lane), Ending);
+}
+
+static Finding report(const Evidence &Seen, const Check &By,
+                      const RacingPair &Race, llvm::StringRef Ending) {
+  const Touch &Later = Race.Later, &Earlier = Race.Earlier;
+  Finding F = Seen.start(By, Later, describe(Seen, Race, Ending));
+  Seen.addAccess(F, Earlier);
+  Seen.noteCalls(F, Seen.site(Later).Where);
+  addNote(F, Role::OtherAccess, Seen.place(Earlier),
+          formatv("{0} {1} it here{2}", Seen.thread(Earlier.Lane),
+                  verbOf(Earlier.Kind),
+                  Earlier.IsIndexUnknown && !Later.IsIndexUnknown
+                      ? ", or another element that races too"
+                      : ""));
+  auto Callers = [&](const Touch &Access) {
+    return llvm::map_range(Seen.site(Access).Where.userSteps().drop_front(),
+                           [](const Trail::Step &Step) { return Step.Where; });
+  };
+  if (!llvm::equal(Callers(Later), Callers(Earlier)))
+    Seen.noteCalls(F, Seen.site(Earlier).Where, Role::OtherCall);
+  Seen.noteLaunch(F);
+  return F;
+}
+
+static uint64_t identityOf(const Evidence &Seen, const RacingPair &Race) {
+  return Seen.site(Race.Later).Key + Seen.site(Race.Earlier).Key;
+}
+
+std::vector<GroupedRace> groupByCure(const Evidence &Seen) {
+  std::vector<RacingPair> Races = Seen.heard<RaceFinder>().races();
+  llvm::stable_sort(Races, [](const RacingPair &A, const RacingPair &B) {
+    return std::tuple(!A.isSure(), !A.CrossesWarps, A.Later.Time,
+                      B.Earlier.Time) < std::tuple(!B.isSure(), !B.CrossesWarps,
+                                                   B.Later.Time,
+                                                   A.Earlier.Time);
+  });
+  bool WritesCollide = llvm::any_of(Races, [](const RacingPair &E) {
+    return E.Later.Kind == E.Earlier.Kind;
+  });
+
+  // Each race reported stands for a barrier, somewhere in a span of time.
+  std::vector<std::pair<uint32_t, uint32_t>> Barriers;
+  std::set<uint64_t> Pairs;
+  std::vector<GroupedRace> Grouped;
+  for (const RacingPair &Race : Races) {
+    auto Cure = llvm::find_if(Barriers, [&](auto Span) {
+      return std::max(Span.first, Race.Earlier.Time) <
+             std::min(Span.second, Race.Later.Time);
+    });
+    bool IsCured = Cure != Barriers.end();
+    if (IsCured)
+      *Cure = {std::max(Cure->first, Race.Earlier.Time),
+               std::min(Cure->second, Race.Later.Time)};
+    else
+      Barriers.emplace_back(Race.Earlier.Time, Race.Later.Time);
+    bool IsRepeat = !Pairs.insert(identityOf(Seen, Race)).second;
+    Grouped.push_back({Race, IsCured || IsRepeat,
+                       !WritesCollide && Race.Later.Kind == AccessKind::Read});
+  }
+  return Grouped;
+}
+
+void addRace(const Evidence &Seen, const Check &By, const GroupedRace &One,
+             llvm::StringRef Ending, CheckResults &Found) {
+  const RacingPair &Race = One.What;
+  Fault &Added = Found.add(
+      By, One.IsDuplicate ? Finding() : report(Seen, By, Race, Ending),
+      identityOf(Seen, Race), {Race.Later, Race.Earlier});
+  Added.IsDuplicate = One.IsDuplicate;
+  Added.IsHandOver = One.IsHandOver;
+  Added.needsThreadsAt(Seen.site(Race.Later), Race.Occurrence);
+  Added.needsThreadsAt(Seen.site(Race.Earlier));
+  if (Race.How == Racing::UnlessOrdered)
+    Added.Doubts.add(Assumption::UnfollowedOrder, {});
+  else
+    Added.doubtData(Race.isSure());
+  // Two threads of one store may collide only because a guess is too wide:
+  //   tile[threadIdx.y * 8 + threadIdx.x] = x;
+  if (Seen.isBlockImplied() && Race.Later.Time == Race.Earlier.Time &&
+      Seen.Given.Call.Block.Y > 1)
+    Added.Doubts.add(Assumption::GuessedBlock, {});
+}
+
+} // namespace smemlint

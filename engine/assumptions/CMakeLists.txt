@@ -1,0 +1,1 @@
+smemlint_library(assumptions SOURCES Assumptions.cpp LINK smemlint_finding)

@@ -1,0 +1,2 @@
+smemlint_library(check SOURCES Evidence.cpp
+  LINK smemlint_device smemlint_search)

@@ -1,0 +1,34 @@
+// A block's calls, and what code that is not followed may do.
+
+#ifndef SMEMLINT_ENGINE_DEVICE_DEVICECALLS_H
+#define SMEMLINT_ENGINE_DEVICE_DEVICECALLS_H
+
+#include "engine/device/ThreadMemory.h"
+
+namespace smemlint {
+
+class DeviceCalls {
+public:
+  DeviceCalls(BlockThreads &Threads, ThreadMemory &Scalars,
+              SharedObjects &Variables, Ordering &Order)
+      : Threads(Threads), Block(Threads.block()), Scalars(Scalars),
+        Variables(Variables), Order(Order) {}
+
+  LaneValue call(const ir::Node &N);
+  /// Stands in for \p N, which may have \p Effects.
+  LaneValue unmodelled(const ir::Node &N, ir::UnknownEffects Effects);
+
+private:
+  LaneValue skipCall(const ir::Node &N, const LinkedFunction *Callee,
+                     llvm::ArrayRef<LaneValue> Arguments);
+
+  BlockThreads &Threads;
+  RunningBlock &Block;
+  ThreadMemory &Scalars;
+  SharedObjects &Variables;
+  Ordering &Order;
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,118 @@
+// What a running block tells its listeners. An event is a fact about the run;
+// whether it is a fault is for a check to decide. Its references are good only
+// during the call.
+
+#ifndef SMEMLINT_ENGINE_DEVICE_EVENTS_H
+#define SMEMLINT_ENGINE_DEVICE_EVENTS_H
+
+#include "engine/device/Shadow.h"
+
+namespace smemlint {
+
+class Ordering;
+
+/// One operation on shared or global memory, by all the threads that run it.
+/// An aggregate's copy is one read and one write of its whole size.
+struct MemoryAccess {
+  SiteId At;
+  AccessKind Kind;
+  const LaneValue &Address;
+  const LaneMask &Lanes;
+  const Guard *Guards;
+  /// 0 if unknown.
+  uint64_t SizeBytes;
+  /// 0 if no thread's own address is known, as for a warp's matrix.
+  uint32_t AlignBytes;
+  ObjectId Object;
+  /// 0 for global memory.
+  PieceId Through;
+  /// Where the variable lies in the block's shared memory.
+  int64_t StartBytes;
+};
+
+/// Threads are about to access shared memory at addresses that are known.
+struct KnownAccess {
+  /// Its number in the AccessLog.
+  uint32_t Id;
+  const SharedAccess &Access;
+  const ShadowObject &In;
+  const LaneMask &Lanes;
+  /// The first byte that any of them touches, and just past the last.
+  int64_t BeginBytes, EndBytes;
+  /// The bits that are set in any of their offsets.
+  uint64_t LowBits;
+
+  int64_t offsetOf(unsigned Lane) const {
+    return In.offsetOf(Access.Address.Base[Lane]);
+  }
+};
+
+/// Threads are about to access shared memory at an index that comes from data.
+struct DataIndexedAccess {
+  uint32_t Id;
+  const SharedAccess &Access;
+  const ShadowObject &In;
+  const LaneMask &Lanes;
+  Ordering &Order;
+  /// If the author limits the index with a mask or a modulus, the furthest
+  /// access that this admits.
+  std::optional<Touch> Furthest;
+  /// The mask fits the array well enough to have been meant as its bound.
+  bool IsMaskABound = false;
+};
+
+/// Two threads touch the same bytes, not both to read or both atomically, and
+/// no synchronisation is known to order them.
+struct Conflict {
+  Stamp Later, Earlier;
+  /// Earlier is an asynchronous copy that nothing has waited for. Its own
+  /// thread can conflict with it too.
+  bool IsInFlight = false;
+  /// Synchronisation that was not followed, such as a lock, may order them.
+  bool MayBeOrdered = false;
+  /// The number of block barriers before it.
+  unsigned Epoch = 0;
+};
+
+/// A thread reads what was stored through another piece.
+struct ForeignRead {
+  Stamp Read;
+  const ShadowCell &Cell;
+  int64_t OffsetBytes;
+};
+
+/// What a thread got from unwritten shared memory reaches global memory: as a
+/// value, in an address, or by deciding whether a store happens.
+struct UnwrittenUse {
+  Touch Read;
+  /// The GuardTraits of the thread when it read.
+  uint8_t ReadTraits;
+  SiteId Use;
+  unsigned Lane;
+  const Guard *Guards;
+};
+
+/// Threads are known to disagree on a condition.
+struct DivergentBranch {
+  const LaneMask &Taken, &NotTaken;
+  Place Where;
+};
+
+/// Threads come to a __syncthreads().
+struct BarrierReached {
+  SiteId At;
+  const LaneMask &Lanes;
+  const Guard *Guards;
+  /// The serial of the latest guard on any path.
+  uint32_t GuardsSoFar;
+};
+
+/// All accesses so far are about to be ordered before all that follow, by a
+/// barrier or by the end of the block.
+struct EpochEnd {
+  Ordering &Order;
+};
+
+} // namespace smemlint
+
+#endif

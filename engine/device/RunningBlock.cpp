@@ -1,0 +1,89 @@
+#include "engine/device/RunningBlock.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace smemlint {
+
+/// The block is given up after this much work; about a second.
+constexpr uint64_t MaxBlockWork = 600'000'000;
+/// A shared access costs about this many plain operations.
+constexpr uint64_t WorkPerAccess = 8;
+
+RunningBlock::RunningBlock(const KernelCall &Call, Dim3 Index, Listeners Heard)
+    : Call(Call), NumLanes(Call.Block.count()),
+      AllLanes(LaneMask::firstLanes(std::min(NumLanes, MaxBlockThreads))),
+      StepWork(32 + NumLanes / 4),
+      Run{.Index = Index, .Heard = std::move(Heard)} {
+  SMEMLINT_ASSERT(NumLanes >= 1 && NumLanes <= MaxBlockThreads);
+}
+
+BlockRun RunningBlock::finish() && {
+  Run.Work = work();
+  return std::move(Run);
+}
+
+SiteId RunningBlock::visit(const ir::Node &N, bool IsNewRun) {
+  // Two keys are reserved by the map.
+  uint64_t Key = symbolOf(CallKey, uint64_t(&N)) >> 1;
+  auto [It, IsNew] = Sites.try_emplace(Key, Run.Sites.size());
+  if (IsNew)
+    Run.Sites.push_back({Stack.trail(N), &N, Key});
+  Run.Sites[It->second].TimesRun += IsNewRun;
+  return It->second;
+}
+
+LaneValue RunningBlock::inCall(const ir::Node &N, const LinkedFunction &Callee,
+                               llvm::function_ref<LaneValue()> Body) {
+  llvm::SaveAndRestore OuterKey(CallKey, symbolOf(CallKey, uint64_t(&N)));
+  llvm::SaveAndRestore OuterCall(LibraryCall);
+  if (!Callee.IR->InLibrary)
+    LibraryCall = 0;
+  else if (!LibraryCall)
+    LibraryCall = ++LibraryCalls;
+  return Body();
+}
+
+PieceId RunningBlock::addPiece(const Piece &New) {
+  SMEMLINT_ASSERT(New.Parent < Run.Pieces.size());
+  Run.Pieces.push_back(New);
+  return Run.Pieces.size() - 1;
+}
+
+void RunningBlock::countAccess(const SharedAccess &Access) {
+  unsigned Count = Access.Lanes.count();
+  Run.Activity += Count;
+  unsigned &Most = Run.Sites[Access.At].MostLanes;
+  Most = std::max(Most, Count);
+  charge(WorkPerAccess * Count);
+  noteUse(Access.Address);
+}
+
+void RunningBlock::noteDynamicAccess(const Touch &Access, uint8_t Traits) {
+  DynamicFootprint &Dynamic = Run.Dynamic;
+  bool Happens = !(Traits & (Switches | IsLost));
+  if (!Dynamic.First || (Happens && !Dynamic.IsFirstSure)) {
+    Dynamic.First = Access;
+    Dynamic.IsFirstSure = Happens;
+  }
+  uint64_t End = std::max<int64_t>(Access.OffsetBytes + Access.SizeBytes, 0);
+  Dynamic.Bytes = std::max(Dynamic.Bytes, End);
+  if (!mayBeKeptOut(Traits) && End > Dynamic.SureBytes) {
+    Dynamic.SureBytes = End;
+    Dynamic.Furthest = Access;
+  }
+}
+
+void RunningBlock::assume(Assumption::Kind What, Place Where,
+                          llvm::StringRef Detail) {
+  Run.Assumed.add(What, Where ? Where : Call.Kernel->place(), Detail);
+}
+
+bool RunningBlock::isOverBudget() const {
+  return work() > MaxBlockWork || Log.now() > Stamp::MaxAccesses / 2;
+}
+
+void RunningBlock::stop(Assumption::Kind Why, const ir::Node &N) {
+  if (!std::exchange(IsStopped, true))
+    assume(Why, N);
+}
+
+} // namespace smemlint

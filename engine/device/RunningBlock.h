@@ -1,0 +1,104 @@
+// A block while it runs: the one writer of its BlockRun, and the source of its
+// events.
+
+#ifndef SMEMLINT_ENGINE_DEVICE_RUNNINGBLOCK_H
+#define SMEMLINT_ENGINE_DEVICE_RUNNINGBLOCK_H
+
+#include "engine/device/AccessLog.h"
+#include "engine/device/Compatibility.h"
+#include "engine/device/Events.h"
+#include "engine/interp/CallStack.h"
+#include "engine/interp/StepCounter.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace smemlint {
+
+class RunningBlock {
+public:
+  RunningBlock(const KernelCall &Call, Dim3 Index, Listeners Heard);
+
+  const KernelCall &call() const { return Call; }
+  unsigned numLanes() const { return NumLanes; }
+  const LaneMask &allLanes() const { return AllLanes; }
+  /// The run so far.
+  const BlockRun &run() const { return Run; }
+  BlockRun finish() &&;
+
+  CallStack &stack() { return Stack; }
+  AccessLog &log() { return Log; }
+  /// For questions about what data can do, which share one budget.
+  DataSearch &data() { return Data; }
+
+  template <typename Event> bool isHeard() const {
+    return !Run.Heard.of<Event>().empty();
+  }
+  template <typename Event> void emit(const Event &What) {
+    for (Hears<Event> *Listener : Run.Heard.of<Event>())
+      Listener->on(*this, What);
+  }
+
+  /// The site of \p N on the present call path. The later parts of one
+  /// operation do not count as a new run of it.
+  SiteId visit(const ir::Node &N, bool IsNewRun = true);
+  /// Runs \p Body as the call \p N of \p Callee, whose sites are its own.
+  LaneValue inCall(const ir::Node &N, const LinkedFunction &Callee,
+                   llvm::function_ref<LaneValue()> Body);
+  /// Numbers the call of a library function that is running; 0 in user code.
+  uint32_t libraryCall() const { return LibraryCall; }
+  /// These are kept for the nodes that may write memory.
+  void noteRun(const ir::Node &N) { WritersRun.insert(&N); }
+  bool hasRun(const ir::Node &N) const { return WritersRun.contains(&N); }
+
+  PieceId addPiece(const Piece &New);
+  void countAccess(const SharedAccess &Access);
+  void countBarrier(const LaneMask &Lanes) { Run.Activity += Lanes.count(); }
+  /// \p Value decides a branch or a shared address.
+  void noteUse(const LaneValue &Value) {
+    Run.DependsOnBlock |= Value.DependsOnBlock;
+  }
+  void noteSameValue(SiteId At) { Run.Sites[At].StoredSameValue = true; }
+  /// \p Traits are those of the thread's guards.
+  void noteDynamicAccess(const Touch &Access, uint8_t Traits);
+
+  void assume(Assumption::Kind What, Place Where, llvm::StringRef Detail = "");
+  /// These two place it at the user's line, even if the code is a library's.
+  void assume(Assumption::Kind What, SiteId At, llvm::StringRef Detail = "") {
+    assume(What, Run.Sites[At].Where.place(), Detail);
+  }
+  void assume(Assumption::Kind What, const ir::Node &N,
+              llvm::StringRef Detail = "") {
+    assume(What, visit(N, false), Detail);
+  }
+
+  StepCounter &steps() { return Steps; }
+  /// Adds to the work what the steps do not count.
+  void charge(uint64_t Work) { Run.Work += Work; }
+  uint64_t work() const { return Run.Work + Steps.count() * StepWork; }
+  bool isOverBudget() const;
+  /// Ends the run early, for the reason \p Why.
+  void stop(Assumption::Kind Why, const ir::Node &N);
+  bool isStopped() const { return IsStopped; }
+
+private:
+  const KernelCall &Call;
+  const unsigned NumLanes;
+  const LaneMask AllLanes;
+  /// What one step costs in BlockRun::Work.
+  const unsigned StepWork;
+  BlockRun Run;
+  CallStack Stack;
+  StepCounter Steps;
+  AccessLog Log;
+  DataSearch Data;
+  bool IsStopped = false;
+
+  /// Stands for the calls that led to the running function.
+  uint64_t CallKey = 0;
+  uint32_t LibraryCall = 0, LibraryCalls = 0;
+  llvm::DenseMap<uint64_t, SiteId> Sites;
+  llvm::DenseSet<const ir::Node *> WritersRun;
+};
+
+} // namespace smemlint
+
+#endif

@@ -1,0 +1,223 @@
+#include "engine/host/LaunchRecorder.h"
+
+namespace smemlint {
+
+using ir::Node;
+using ir::Op;
+using ir::Type;
+
+/// For one launch site, call path and kernel: the shapes kept, and the sets of
+/// arguments kept for each shape.
+constexpr unsigned MaxShapesPerLaunch = 16, MaxArgumentSetsPerShape = 3;
+
+HostArgument LaunchRecorder::readArgument(const ir::Param &Param, Term Passed,
+                                          bool IsAddress) {
+  HostArgument Argument;
+  if (!Param.AggregateBytes) {
+    Argument.Fields.emplace_back(0, IsAddress ? Store.load(Passed, Param.Ty)
+                                              : Terms.cast(Param.Ty, Passed));
+    return Argument;
+  }
+  Targets Sources = Host.targetsOf(Passed);
+  if (Sources.size() != 1 || Sources[0].Offset)
+    return Argument;
+  int64_t Begin = offsetAt(Sources[0].Address);
+  for (const auto &C : Objects.contents(objectAt(Sources[0].Address))
+                           ->slice(Values, Begin, Begin + Param.AggregateBytes))
+    if (!C.IsOrigin)
+      Argument.Fields.emplace_back(C.Begin - Begin, C.Held);
+  return Argument;
+}
+
+/// If \p AreInArray, \p Passed is only the address of an array of their
+/// addresses.
+void LaunchRecorder::readArguments(HostLaunch &Launch,
+                                   llvm::ArrayRef<Term> Passed,
+                                   bool AreInArray) {
+  for (auto [I, Param] : llvm::enumerate(Launch.Kernel->IR->Params)) {
+    Term One;
+    if (AreInArray)
+      One = Store.load(
+          Terms.binary(Op::Add, Passed[0],
+                       Terms.constant(Type::I64, I * sizeof(void *))),
+          Type::Ptr);
+    else
+      One = I < Passed.size() ? Passed[I] : Values.unset(Param.Ty);
+    Launch.Arguments.push_back(readArgument(Param, One, AreInArray));
+    if (!Param.AggregateBytes)
+      Host.name(Launch.Arguments.back().Fields[0].second,
+                Launch.Kernel->text(Param.Name));
+  }
+}
+
+/// A graph's node whose parameters are replaced never runs with the old ones.
+void LaunchRecorder::dropLastNodeOf(const LinkedFunction &Kernel) {
+  auto Added = llvm::find_if(llvm::reverse(Result.Launches),
+                             [&](const HostLaunch &Earlier) {
+                               return Earlier.Kernel == &Kernel &&
+                                      Earlier.Kind == ir::LaunchKind::AddsNode;
+                             });
+  if (Added != Result.Launches.rend())
+    Result.Launches.erase(std::prev(Added.base()));
+}
+
+/// Whether a guard asks about the launch's own size in a way that was not
+/// followed, as `if (supported.count(threads))` does.
+bool LaunchRecorder::isFilteredUnseen(const HostLaunch &Launch) const {
+  std::vector<Term> Sizes = {Launch.Block[0], Launch.Bytes},
+                    Answers = Limits.sizeTests();
+  for (const HostArgument &Argument : Launch.Arguments)
+    llvm::append_range(Sizes, llvm::make_second_range(Argument.Fields));
+  for (Term Size : Sizes)
+    if (int64_t Known = Terms.valueOf(Size).value_or(0); Known > 1)
+      llvm::append_range(Answers, llvm::make_second_range(llvm::make_range(
+                                      LostAnswers.equal_range(Known))));
+  if (Answers.empty())
+    return false;
+  std::vector<Term> Tested = Terms.inputsOf(Launch.Guards);
+  return llvm::any_of(Terms.inputsOf(Answers), [&](Term Input) {
+    return llvm::binary_search(Tested, Input);
+  });
+}
+
+/// Counts \p Launch among its site's, its shape's and its equals.
+bool LaunchRecorder::isWorthRecording(const HostLaunch &Launch, const Node &N) {
+  std::vector<uint64_t> Key = {Launch.Kernel->Object, uint64_t(&N)};
+  for (const CallStack::Frame &F : Stack.frames())
+    Key.push_back(uint64_t(F.Call));
+  unsigned &Shapes = TimesRecorded[Key];
+  for (Term T : {Launch.Block[0], Launch.Block[1], Launch.Block[2],
+                 Launch.Bytes, Launch.OptInPlusOne})
+    Key.push_back(T.Id);
+  unsigned &ArgumentSets = TimesRecorded[Key];
+  Key.push_back(Launch.Grid[0].Id);
+  for (const HostArgument &Argument : Launch.Arguments)
+    for (auto [Offset, Field] : Argument.Fields)
+      Key.push_back(Terms[Field].Ty < Type::Ptr ? Field.Id : 0);
+  if (TimesRecorded[Key]++ || ArgumentSets >= MaxArgumentSetsPerShape)
+    return false;
+  if (!ArgumentSets && Shapes++ >= MaxShapesPerLaunch) {
+    Dropped[Launch.Kernel].add(Assumption::DroppedLaunches,
+                               Stack.trail(N).place());
+    return false;
+  }
+  ++ArgumentSets;
+  return true;
+}
+
+void LaunchRecorder::record(HostLaunch Launch, const Node &N) {
+  Launch.Where = Stack.trail(N);
+  Launch.Guards = Host.guards();
+  Launch.Assumed = Host.assumed();
+  if (isFilteredUnseen(Launch))
+    Launch.Assumed.add(Assumption::UnseenSizeTest, Launch.Where.place());
+  for (const AttributeCall &Call : Limits.calls()) {
+    auto Fit = [&](const AttributeCall &C) {
+      return 2 * (C.Kernel == Launch.Kernel) + C.SetsSize;
+    };
+    if (!Launch.Attempt || Fit(Call) >= Fit(*Launch.Attempt))
+      Launch.Attempt = Call;
+  }
+  Result.Launches.push_back(std::move(Launch));
+}
+
+/// The host sees what a kernel writes to managed or mapped memory.
+void LaunchRecorder::havocDeviceWrites(const HostLaunch &Launch) {
+  for (auto [Param, Argument] :
+       llvm::zip(Launch.Kernel->IR->Params, Launch.Arguments))
+    for (auto [Offset, Field] : Argument.Fields)
+      if (Terms[Field].Ty == Type::Ptr &&
+          (Param.MayWrite || Param.AggregateBytes))
+        for (const Target &To : Host.targetsOf(Field))
+          if (!isLocalObject(objectAt(To.Address)))
+            Unseen.havocObject(objectAt(To.Address));
+  const auto Before = Objects.all();
+  for (ObjectId Id : llvm::make_first_range(Before.entries())) {
+    const LinkedGlobal *G = Host.program().global(Id);
+    if (!G)
+      break;
+    if (G->IR->Where == ir::Space::Device)
+      Unseen.havocObject(Id);
+  }
+}
+
+Term LaunchRecorder::launch(const Node &N) {
+  constexpr unsigned GridAt = 1, BlockAt = 4, BytesAt = 7, ArgumentsAt = 8;
+  llvm::SmallVector<Term, 16> Operands;
+  for (unsigned I = 0; I < N.NumOperands; ++I)
+    Operands.push_back(Host.value(N, I));
+  if (!Flow.isLive() || Flow.isProbing())
+    return {};
+  Limits.noteLaunch();
+  Targets Kernels = Host.targetsOf(Operands[0]);
+  HostFlow::Entry Start = Flow.enter();
+  for (const Target &Choice : Kernels) {
+    const LinkedFunction *Kernel =
+        Host.program().function(objectAt(Choice.Address));
+    if (!Kernel || !Kernel->IR->IsKernel || !Kernel->IR->HasBody)
+      continue;
+    Flow.narrow(Host.paths().extend(Start.Where, Choice.When));
+    HostLaunch Launch;
+    Launch.Kernel = Kernel;
+    Launch.Size = Stack.function().place(Stack.operand(N, BytesAt));
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Launch.Grid[Axis] = Terms.cast(Type::U32, Operands[GridAt + Axis]);
+      Launch.Block[Axis] = Terms.cast(Type::U32, Operands[BlockAt + Axis]);
+    }
+    Launch.Bytes = Terms.cast(Type::U64, Operands[BytesAt]);
+    Launch.OptInPlusOne = Limits.optInPlusOne(*Kernel);
+    readArguments(Launch, llvm::ArrayRef(Operands).drop_front(ArgumentsAt),
+                  N.hasArgumentArray());
+    Launch.Kind = N.launchKind();
+    if (Launch.Kind == ir::LaunchKind::ReplacesNode)
+      dropLastNodeOf(*Kernel);
+    havocDeviceWrites(Launch);
+    if (isWorthRecording(Launch, N))
+      record(std::move(Launch), N);
+  }
+  Flow.rewind(Start);
+  return N.Ty == Type::Void ? Term() : Terms.constant(N.Ty, 0);
+}
+
+void LaunchRecorder::noteLostAnswer(Term Argument, Term Answer) {
+  if (Terms[Argument].Ty == Type::Ptr)
+    Argument = Store.load(Argument, Type::I32);
+  if (std::optional<int64_t> Known = Terms.valueOf(Argument))
+    LostAnswers.emplace(*Known, Answer);
+}
+
+/// A function that may opt \p Kernel in, and that was not explored; or null.
+const LinkedFunction *LaunchRecorder::unseenOptIn(const LinkedFunction &Kernel,
+                                                  const Explored &Seen) const {
+  if (Kernel.IsAddressTaken)
+    for (const LinkedFunction *Fn : Host.program().unnamedOptIns())
+      if (!Seen.WasEntered(*Fn))
+        return Fn;
+  for (const LinkedFunction *Fn : Kernel.Callers)
+    if (Fn->ReachesOptIn && !Seen.WasEntered(*Fn) &&
+        (!Seen.IsWholeProgram || Fn->Callers.empty()))
+      return Fn;
+  return nullptr;
+}
+
+void LaunchRecorder::finish(const Explored &Seen) {
+  for (HostLaunch &Launch : Result.Launches) {
+    Launch.Assumed.append(Dropped[Launch.Kernel]);
+    if (!Seen.IsOutermost)
+      Launch.Assumed.add(Assumption::HiddenCallers, Seen.Entry.place());
+    if (const LinkedFunction *Fn = unseenOptIn(*Launch.Kernel, Seen))
+      Launch.Assumed.add(Assumption::UnseenOptIn, Fn->place());
+    auto IsOwn = [&](const AttributeCall &Call) {
+      return Call.Kernel == Launch.Kernel && Call.SetsSize;
+    };
+    if (Launch.Attempt && IsOwn(*Launch.Attempt))
+      continue;
+    llvm::ArrayRef<AttributeCall> Calls = Limits.calls();
+    if (const auto *Late = llvm::find_if(Calls, IsOwn); Late != Calls.end()) {
+      Launch.Attempt = *Late;
+      Launch.AttemptIsLate = true;
+    }
+  }
+}
+
+} // namespace smemlint

@@ -1,0 +1,43 @@
+// From the record of assumptions to how far a kernel was analysed.
+
+#ifndef SMEMLINT_ENGINE_VERDICT_COVERAGE_H
+#define SMEMLINT_ENGINE_VERDICT_COVERAGE_H
+
+#include "engine/device/BlockRun.h"
+#include "engine/finding/KernelCoverage.h"
+
+namespace smemlint {
+
+/// Collects what was assumed in all the runs of a kernel.
+class CoverageRecord {
+public:
+  /// \p Run is a block of a scenario that was made under \p OfScenario. If
+  /// \p IsOnlyScenario, the program fixes the launch, so what the block does
+  /// not reach is dead.
+  void addBlock(const BlockRun &Run, const Assumptions &OfScenario,
+                bool IsOnlyScenario);
+  /// The kernel counts as run; \p ReachedAll if there is nothing more to reach.
+  void noteRun(bool ReachedAll);
+  /// Each keeps only what can be a gap.
+  void add(const Assumption &One, bool UsesDynamic = false);
+  void add(const Assumptions &Some, bool UsesDynamic = false);
+  void merge(const CoverageRecord &Other);
+
+  bool wasRun() const { return WasRun; }
+  Coverage extent() const;
+  /// A note for each gap. \p Kernel is the place of those that have no other.
+  std::vector<Note> reasons(Place Kernel) const;
+
+private:
+  Assumptions gaps(Place Kernel) const;
+
+  Assumptions Kept;
+  /// Some block ran, and was not ruled out.
+  bool WasRun = false;
+  /// Some block touched shared memory or a barrier, or could not have.
+  bool WasReached = false;
+};
+
+} // namespace smemlint
+
+#endif

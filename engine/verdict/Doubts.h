@@ -1,0 +1,18 @@
+// From the record of assumptions to whether a fault is sure.
+
+#ifndef SMEMLINT_ENGINE_VERDICT_DOUBTS_H
+#define SMEMLINT_ENGINE_VERDICT_DOUBTS_H
+
+#include "engine/check/Fault.h"
+
+namespace smemlint {
+
+/// Gives \p Found those of \p Assumed that affect what it rests on.
+void addDoubts(Fault &Found, const Assumptions &Assumed);
+
+/// The note that says why \p Found is only possible.
+Note explainDoubt(const Fault &Found);
+
+} // namespace smemlint
+
+#endif
