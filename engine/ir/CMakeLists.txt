@@ -1,3 +1,9 @@
-smemlint_library(ir SOURCES Fold.cpp Print.cpp Serialize.cpp)
+smemlint_library(ir
+  SOURCES Fold.cpp Names.cpp Print.cpp Serialize.cpp Signature.cpp Verify.cpp)
 
-smemlint_test(serialize SOURCES SerializeTest.cpp LINK smemlint_ir)
+# Only tests read the text form.
+smemlint_library(ir_reader SOURCES Lexer.cpp Read.cpp ReadExpressions.cpp
+  LINK smemlint_ir)
+
+smemlint_test(ir SOURCES SerializeTest.cpp TextTest.cpp VerifyTest.cpp
+  LINK smemlint_ir_reader)

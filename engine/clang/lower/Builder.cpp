@@ -1,7 +1,9 @@
 #include "engine/clang/lower/Builder.h"
 #include "engine/ir/Fold.h"
+#include "engine/ir/Signature.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/bit.h"
 
 using namespace llvm;
@@ -17,14 +19,22 @@ static bool onlyComputes(Op Kind) {
 }
 
 NodeId Builder::node(Op Kind, Type Ty, ArrayRef<NodeId> Args, Fields With) {
+  // A count may be signed, and code that did not compile may have any type.
+  SmallVector<NodeId, 8> Converted(Args);
+  auto Types = map_to_vector(Args, [&](NodeId Arg) { return type(Arg); });
+  for (auto [I, Arg] : enumerate(Converted))
+    if (ir::TypeRange Allowed = ir::operandTypes(Kind, Ty, Types, I);
+        !Allowed.contains(Types[I]))
+      Arg = cast(Allowed.Usual, Arg);
+
   ir::Node &N = Nodes.emplace_back(Kind, Ty);
   for (ir::AttributeValue Value : With.Attrs)
     N.set(Value);
   N.Loc = With.Loc;
   N.Text = With.Text;
   N.FirstOperand = Operands.size();
-  N.NumOperands = Args.size();
-  append_range(Operands, Args);
+  N.NumOperands = Converted.size();
+  append_range(Operands, Converted);
   return Nodes.size() - 1;
 }
 

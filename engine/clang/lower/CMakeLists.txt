@@ -10,5 +10,5 @@ smemlint_library(lower
   LINK smemlint_clang smemlint_ir)
 
 smemlint_test(lower
-  SOURCES LowerTest.cpp
-  LINK smemlint_parse smemlint_parse_testing smemlint_ir)
+  SOURCES LowerTest.cpp RoundTripTest.cpp
+  LINK smemlint_parse smemlint_parse_testing smemlint_ir_reader)

@@ -17,15 +17,31 @@ bool hasUsableBody(const FunctionDecl *FD) {
   return !Definition->isInvalidDecl() || sideOf(Definition) == Side::Host;
 }
 
+/// Makes Unmodelled a call such as `((void (*)(int))takesNothing)(1)`.
+static void dropMismatchedCalls(UnitLowering &U, Side Runs, ir::Function &F) {
+  for (ir::Node &N : F.Nodes) {
+    if (N.Kind != Op::Call || F.operand(N, 0).Kind != Op::Function ||
+        U.Unit.Functions[F.operand(N, 0).functionIndex()].Params.size() + 1 ==
+            N.NumOperands)
+      continue;
+    N.Kind = Op::Unmodelled;
+    N.set(
+        attr::unknownEffects(Runs == Side::Host ? ir::MayStore : CallEffects));
+    N.Text = U.Sources.intern("a call with the wrong number of arguments");
+  }
+}
+
 void lowerBody(UnitLowering &U, const FunctionDecl *FD, ir::Function &F) {
   VariableSet InMemory;
   for (;;) {
     size_t Known = InMemory.size();
     FunctionLowering Lowering(U, FD, InMemory);
     NodeId Body = Lowering.body(F);
-    if (InMemory.size() == Known)
-      return Lowering.B.finish(
-          Body, U.Sources.intern("a jump into a nested statement"), F);
+    if (InMemory.size() != Known)
+      continue;
+    Lowering.B.finish(Body, U.Sources.intern("a jump into a nested statement"),
+                      F);
+    return dropMismatchedCalls(U, Lowering.Runs, F);
   }
 }
 

@@ -6,6 +6,7 @@
 using namespace smemlint;
 using testing::AllOf;
 using testing::ContainsRegex;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -26,8 +27,7 @@ public:
     for (const ir::Function &F : Unit.Functions)
       if (Unit.Strings[F.Name] == Name)
         return F;
-    ADD_FAILURE() << "no function " << Name.str();
-    return Absent;
+    llvm::report_fatal_error("no function " + Name);
   }
 
   /// The printed function.
@@ -36,6 +36,15 @@ public:
     llvm::raw_string_ostream OS(Text);
     ir::print(Unit, function(Name), OS);
     return Text;
+  }
+
+  /// The reasons of the function's Unmodelled nodes that have effects.
+  std::string gaps(llvm::StringRef Name) const {
+    std::string Reasons;
+    for (const ir::Node &N : function(Name).Nodes)
+      if (N.Kind == ir::Op::Unmodelled && N.unknownEffects())
+        Reasons += Unit.Strings[N.Text];
+    return Reasons;
   }
 
   std::string all() const {
@@ -53,9 +62,6 @@ public:
   }
 
   ir::Unit Unit;
-
-private:
-  ir::Function Absent;
 };
 
 TEST(Lower, ControlFlow) {
@@ -74,18 +80,18 @@ TEST(Lower, ControlFlow) {
     void never();
     void dead() { if (sizeof(int) == 3) never(); do { return; } while (0); }
     int thrown(int n) { if (n < 0) throw 1; return ({ int m = n; m ?: 4; }); })");
-  EXPECT_EQ(L["counted"], R"(function counted(i32 n, u32 step) -> i32 r2 {
-  Set r3 'sum'(0)
-  Set r4 'i'(0)
-  Loop(Lt.bool(r4, r0), Set r3 'sum'(Add.i32(r3, Cast.i32(r1))), Set r4 'i'(Add.i32(r4, 1)))
-  Set r2(r3)
+  EXPECT_THAT(L["counted"], EndsWith(R"({
+  %sum = 0
+  %i = 0
+  Loop(%i < %n, %sum = %sum + Cast(%step), %i = %i + 1)
+  %0 = %sum
 }
-)");
-  EXPECT_THAT(L["chosen"], HasSubstr("L2:\n  Set r0 'n'(5)\n  L3:\n  Jump L1"));
-  EXPECT_THAT(L["again"], AllOf(HasSubstr("Loop("), Not(HasSubstr("Unmod"))));
+)"));
+  EXPECT_THAT(L["chosen"], HasSubstr("^0:\n  %n = 5\n  ^1:\n  Jump[^3]"));
+  EXPECT_THAT(L["again"], AllOf(HasSubstr("Loop"), Not(HasSubstr("Unmod"))));
   EXPECT_THAT(L["inside"], HasSubstr("a jump into a nested statement"));
-  EXPECT_EQ(L["dead"], "function dead() {}\n");
-  EXPECT_THAT(L["thrown"], HasSubstr("If(Lt.bool(r0, 0), Exit())"));
+  EXPECT_THAT(L["dead"], EndsWith(" {}\n"));
+  EXPECT_THAT(L["thrown"], HasSubstr("If(%n < 0, Exit)"));
 }
 
 TEST(Lower, ObjectsAndVariables) {
@@ -102,19 +108,19 @@ TEST(Lower, ObjectsAndVariables) {
     struct Shape { virtual int size(); };
     int unknown(Shape &s) { return s.size(); }
     int fields(Pair p) { constexpr int k[] = {8, 9}; return p.flag + k[p.b] + table[0]; })");
-  EXPECT_EQ(L["make"], "function make(ptr result written, i32 n) "
-                       "Call(@Pair::Pair, r0, r1)\n");
+  EXPECT_THAT(L["make"], EndsWith("= Call(@\"Pair::Pair\", %result, %n)\n"));
   EXPECT_THAT(L["Pair::Pair"],
-              HasSubstr("Store.i32(Add.ptr(r0, 4:i64), Add.i32(r1, "
-                        "Load.i32(r0)))"));
-  EXPECT_THAT(L["looked"], HasSubstr("Set r0 'n'(Add.i32(r0, 1))"));
-  EXPECT_THAT(L["changed"], HasSubstr("Call(@change, &n#0)"));
-  EXPECT_THAT(L["lambda"], HasSubstr("Load.i32(Load.ptr(Add.ptr(r0, 8:i64)))"));
-  EXPECT_THAT(L["once"], HasSubstr("If(Not.bool(Load.bool(@first.once))"));
-  EXPECT_THAT(L["unknown"], HasSubstr("Call.i32(Load.ptr(Add.ptr(Load.ptr("));
-  EXPECT_THAT(L["fields"], AllOf(HasSubstr("p[12]"), HasSubstr("Load.u32/4"),
-                                 HasSubstr("Add.ptr(@k, ")));
-  EXPECT_THAT(L.all(), HasSubstr("table[3] size 12 align 4 = {0: 4, 8: 6}"));
+              HasSubstr("Store[enclosingStruct=12/4](%this + 4:i64, %b + "
+                        "Load[enclosingStruct=4/4](%this))"));
+  EXPECT_THAT(L["looked"], HasSubstr("%n = %n + 1"));
+  EXPECT_THAT(L["changed"], HasSubstr("Call(@change, &n)"));
+  EXPECT_THAT(L["lambda"], ContainsRegex("Load.Load.ptr.*%this . 8:i64"));
+  EXPECT_THAT(L["once"], HasSubstr("If(Not(Load.bool(@\"first.once\"))"));
+  EXPECT_THAT(L["unknown"], HasSubstr("Call.i32(Load.ptr(Load.ptr("));
+  EXPECT_THAT(L["fields"], AllOf(HasSubstr("aggregateBytes=12"),
+                                 HasSubstr("BitField](%p + 8:i64)"),
+                                 HasSubstr("Load(@k + ")));
+  EXPECT_THAT(L.all(), HasSubstr("int @table[3] isExported = {0 = 4, 8 = 6}"));
 }
 
 TEST(Lower, Host) {
@@ -136,16 +142,16 @@ TEST(Lower, Host) {
       cudaFuncSetAttribute(k<64>, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
     }
     size_t counted(int n) { std::vector<float> v(n); return v.size(); })");
-  EXPECT_THAT(L["sized"],
-              AllOf(HasSubstr("Input.i32 'atoi(argv[1])'"),
-                    HasSubstr("Launch(@k<64>, 2:u32, 3:u32, 1:u32, "
-                              "Cast.u32(Min.i32(r1, 64)), 1:u32, 1:u32, "
-                              "Cast.u64(Mul.i32(r1, 4)), r1)")));
-  EXPECT_THAT(L["erased"], ContainsRegex("Launch.*/1.@k<64>.* 8:u64, r1"));
-  EXPECT_THAT(L["optIn"], AllOf(HasSubstr("Property.i32#1"),
-                                HasSubstr("(@k<64>, 8, Load.i32(&most#0))")));
-  EXPECT_THAT(L["counted"], AllOf(HasSubstr("Store.u64(&v#0, r2)"),
-                                  HasSubstr("Load.u64(&v#0)")));
+  EXPECT_THAT(
+      L["sized"],
+      AllOf(HasSubstr("Input \"atoi(argv[1])\""),
+            HasSubstr("(@\"k<64>\", 2:u32, 3:u32, 1:u32, Cast.u32(Min(%n, "
+                      "64)), 1:u32, 1:u32, Cast.u64(%n * 4), %n)")));
+  EXPECT_THAT(L["erased"], ContainsRegex("hasArgumentArray.* 8:u64, %args"));
+  EXPECT_THAT(L["optIn"], AllOf(HasSubstr("Property[SharedPerBlockOptIn]"),
+                                HasSubstr("(@\"k<64>\", 8, Load(&most))")));
+  EXPECT_THAT(L["counted"],
+              AllOf(HasSubstr("Store(&v, %1)"), HasSubstr("Load.u64(&v)")));
   EXPECT_EQ(L.function("k<64>").MaxThreads, 64U);
   ASSERT_EQ(L.Unit.SkippedKernels.size(), 1U);
   EXPECT_TRUE(L.Unit.SkippedKernels[0].IsUninstantiated);
@@ -187,22 +193,112 @@ TEST(Lower, Device) {
       asm volatile("barrier.cluster.wait;");
     })");
   EXPECT_THAT(L["plain"],
-              AllOf(HasSubstr("Name.ptr 'piece'(Add.ptr(@s, 16:i64))"),
-                    HasSubstr("Shuffle.f32#3(4294967295:u32, 1:f32, 2, 32)"),
-                    HasSubstr("Store.f32/2(r1, Add.f32(Load.f32(r1), "),
+              AllOf(HasSubstr("Name \"piece\"(@s + 16:i64)"),
+                    HasSubstr("Shuffle[Xor](4294967295:u32, 1:f32, 2, 32)"),
+                    HasSubstr("Store[Update](%piece, Load.f32(%piece) + "),
                     HasSubstr("Barrier()"),
-                    HasSubstr("Atomic.f32 'float'(@s, 1:f32)")));
-  EXPECT_THAT(L["halves"], AllOf(HasSubstr("Load.u16(Add.ptr(@h, 2:i64))"),
-                                 HasSubstr("Store.u16/2(Add.ptr(@h, 2:i64)")));
+                    HasSubstr("Atomic[Update](@s, 1:f32)")));
+  EXPECT_THAT(L["halves"], AllOf(HasSubstr("Load.u16 \"__half\"(@h + 2:i64)"),
+                                 HasSubstr("Store[Update] \"__half\"(@h + 2")));
   EXPECT_THAT(L["groups"],
               AllOf(HasSubstr("Barrier()"), HasSubstr("WarpSync(4294967295"),
                     Not(HasSubstr("Call"))));
-  EXPECT_THAT(L["ptx"], AllOf(HasSubstr("(lane)"),
-                              ContainsRegex("AsyncCopy/16.*32:i64.* 16:u64"),
-                              HasSubstr("AsyncWait/1(0:u32)"),
-                              HasSubstr("NamedBarrier/1(1:u32, 64:u32)"),
-                              HasSubstr("Unmodelled/6 'the PTX instruction "
-                                        "'barrier.cluster.wait''")));
+  EXPECT_THAT(L["ptx"],
+              AllOf(HasSubstr("= Lane"),
+                    HasSubstr("AsyncCopy[alignBytes=16](AsShared(Cast.ptr(%1) "
+                              "+ 32:i64), %2, 16:u64)"),
+                    HasSubstr("AsyncWait[commitsFirst](0:u32)"),
+                    HasSubstr("NamedBarrier[onlyArrives](1:u32, 64:u32)"),
+                    HasSubstr("[MayStoreAnywhere, MayBeBarrier] \"the PTX "
+                              "instruction 'barrier.cluster.wait'\"")));
+}
+
+TEST(Lower, FunctionsSayWhatTheirNamesImply) {
+  Lowered L(R"(
+    #include <cub/warp/warp_reduce.cuh>
+    namespace n { template <int N> __global__ void k() {} }
+    template <class T> struct Box { static void open() {} };
+    struct Key {};
+    bool operator<(Key, Key) { return true; }
+    __global__ void sum(int *p) {
+      __shared__ cub::WarpReduce<int>::TempStorage storage;
+      *p = cub::WarpReduce<int>(storage).Sum(*p);
+    }
+    void run() { n::k<2><<<1, 1>>>(); Box<int>::open(); (void)(Key() < Key()); })");
+  EXPECT_EQ(L.Unit.Strings[L.function("n::k<2>").BaseName], "n::k");
+  EXPECT_TRUE(L.function("n::k<2>").IsInstantiation);
+  EXPECT_TRUE(L.function("Box<int>::open").IsInstantiation);
+  EXPECT_FALSE(L.function("operator<").IsInstantiation);
+  EXPECT_TRUE(L.function("cub::WarpReduce::Sum").IsWarpCollective);
+  EXPECT_FALSE(L.function("sum").IsWarpCollective);
+}
+
+TEST(Lower, PtxThatIsNotFollowedLeavesAGap) {
+  const std::pair<const char *, const char *> Cases[] = {
+      {"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0}, %1, %1, 1, 1, "
+       "1, 0, 0;",
+       "wgmma.mma_async"},
+      {"mapa.shared::cluster.u32 %0, %0, 1;", "mapa"},
+      {"ld.shared::cluster.u32 %0, [%1];", "ld.shared::cluster"},
+      {"ld.b128 %0, [%1];", "ld.b128"},
+      {"ld.shared.u32 %0, [%1]; @p bra A; A:", "PTX with branches"},
+      {"mbarrier.init.shared.b64 [%1], 32;", "mbarrier.init"},
+      {"mbarrier.arrive.expect_tx.shared.b64 _, [%1], 32;", "mbarrier.arrive"},
+      {"cp.async.mbarrier.arrive.shared.b64 [%1];", "cp.async.mbarrier"},
+      {"cp.async.bulk.global.shared::cta.bulk_group [%1], [%0], 16;",
+       "cp.async.bulk"},
+      {"ld.global.b128 %0, [%1];", ""},
+      {"ld.global.u32 %0, [%1]; @p bra A; A:", ""},
+      {"ld.shared.u32 %0, [%1];", ""},
+      {"fence.proxy.async; wgmma.fence.sync.aligned; brev.b32 %0, %0;", ""}};
+  std::string Source;
+  for (auto [I, Case] : llvm::enumerate(Cases))
+    Source += "__global__ void k" + std::to_string(I) +
+              "(int r, int *p) { asm(\"" + Case.first +
+              "\" : \"+r\"(r) : \"l\"(p)); }\n";
+  Lowered L(Source);
+  for (auto [I, Case] : llvm::enumerate(Cases)) {
+    std::string Gaps = L.gaps("k" + std::to_string(I));
+    EXPECT_EQ(Gaps.empty(), !*Case.second) << Case.first;
+    EXPECT_THAT(Gaps, HasSubstr(Case.second));
+  }
+}
+
+TEST(Lower, PtxMarksItsSharedAddresses) {
+  Lowered L(R"(
+    __global__ void stored(unsigned a) { asm("st.shared::cta.u32 [%0], 1;" ::"r"(a)); }
+    __global__ void added(unsigned a) { asm("red.shared.add.u32 [%0], 1;" ::"r"(a)); }
+    __global__ void matrix(unsigned a) { asm("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%0];" : "+r"(a)); }
+    __global__ void generic(int *p) { asm("st.u32 [%0], 1;" ::"l"(p)); })");
+  EXPECT_THAT(L["stored"], HasSubstr("(AsShared("));
+  EXPECT_THAT(L["added"], HasSubstr("(AsShared("));
+  EXPECT_THAT(L["matrix"], HasSubstr(", AsShared("));
+  EXPECT_THAT(L["generic"], Not(HasSubstr("AsShared")));
+}
+
+TEST(Lower, LibraryCallsThatAreNotFollowedLeaveAGap) {
+  Lowered L(R"(
+    #include <cooperative_groups.h>
+    #include <cooperative_groups/memcpy_async.h>
+    #include <cuda/barrier>
+    #include <cuda_pipeline.h>
+    namespace cg = cooperative_groups;
+    using Barrier = cuda::barrier<cuda::thread_scope_block>;
+    __global__ void followed(Barrier *b) {
+      init(b, 32);
+      b->wait(b->arrive());
+      cg::wait(cg::this_thread_block());
+    }
+    __global__ void dropped(Barrier *b) { b->arrive_and_drop(); }
+    __global__ void prior() { cg::wait_prior<1>(cg::this_thread_block()); }
+    __global__ void handed(unsigned long *b) { __pipeline_arrive_on(b); }
+    __device__ void none() {}
+    __global__ void miscalled() { ((void (*)(int))none)(1); })");
+  EXPECT_EQ(L.gaps("followed"), "");
+  EXPECT_EQ(L.gaps("dropped"), "the barrier operation 'arrive_and_drop'");
+  EXPECT_EQ(L.gaps("prior"), "the copies that 'wait_prior' leaves in flight");
+  EXPECT_THAT(L.gaps("handed"), HasSubstr("hands to a barrier"));
+  EXPECT_EQ(L.gaps("miscalled"), "a call with the wrong number of arguments");
 }
 
 TEST(Lower, MacrosArePlacedWhereTheUserWroteThem) {
@@ -241,17 +337,16 @@ TEST(Lower, Errors) {
       dim3 block(n, 2);
       k<<<1, block, x.size(0) * 4>>>(x.data(), m);
     })");
-  EXPECT_THAT(L["called"], ContainsRegex("Unmodelled.*/6 .*absent_barrier"));
-  EXPECT_THAT(L["dropped"], HasSubstr("Set r0 'i'(Unmodelled"));
+  EXPECT_THAT(L["called"], ContainsRegex("MayBeBarrier.*absent_barrier"));
+  EXPECT_THAT(L["dropped"], HasSubstr("%i = Unmodelled"));
   EXPECT_THAT(L["global"], HasSubstr("Havoc(@total, "));
   EXPECT_THAT(L["intact"], Not(HasSubstr("Unmodelled")));
-  EXPECT_THAT(L["guarded"], ContainsRegex("Unmodelled.*/8 "));
-  EXPECT_THAT(L["extension"],
-              AllOf(HasSubstr("If(Not.bool(Le.bool(r1, 1024)), Exit())"),
-                    HasSubstr("Set r3(Input.i64 'x.size(0)'())"),
-                    ContainsRegex("Launch.*Mul.i64.r3, 4:i64"),
-                    Not(HasSubstr("Unmodelled"))));
-  EXPECT_THAT(L.all(), HasSubstr("skipped broken: member reference"));
+  EXPECT_THAT(L["guarded"], HasSubstr("[MayDivert]"));
+  EXPECT_THAT(L["extension"], AllOf(HasSubstr("If(Not(%m <= 1024), Exit)"),
+                                    HasSubstr("%0 = Input.i64 \"x.size(0)\""),
+                                    ContainsRegex("Launch.*%0 . 4:i64"),
+                                    Not(HasSubstr("Unmodelled"))));
+  EXPECT_THAT(L.all(), HasSubstr("skipped broken reason=\"member reference"));
 }
 
 TEST(Lower, DeepNestingIsCutOff) {

@@ -1,6 +1,7 @@
 #include "engine/clang/parse/Parse.h"
 #include "engine/clang/parse/Dialect.h"
 #include "engine/clang/parse/Frontend.h"
+#include "engine/ir/Verify.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -48,6 +49,10 @@ llvm::Expected<ParseResult> parse(const ParseRequest &Request,
                                    ":" + llvm::Twine(First.Where.Line) + ": " +
                                    First.Message);
   }
+  if (llvm::Error Failure = ir::verify(Result.Unit))
+    return llvm::createStringError(
+        "internal error: it was lowered to invalid IR: " +
+        toString(std::move(Failure)));
   Result.Unit.Path = Request.Path;
   Result.Unit.ParsedArch = parsedArch(Request);
   Result.Unit.TargetArchs = Request.Archs;
