@@ -80,7 +80,7 @@ public:
                 "the kernel is declared here");
       Seen.noteLaunchContext(F);
       Fault &Added = Found.add(*this, std::move(F), 2 * Part + Refused->Why);
-      Added.RestsOn = Aspect::Admission;
+      Added.RestsOn = Aspect::Admission | Aspect::Entry;
       if (Seen.Host.Terms.dependsOnLostValue(Refused->Extents))
         Added.Doubts.add(Assumption::LostShape, {});
     }

@@ -48,9 +48,11 @@ public:
   void listen(Listeners &To) const override { To.add<UsedReads>(); }
 
   void checkBlock(const Evidence &Seen, CheckResults &Found) const override {
-    if (Seen.Run->Assumed.affects(Aspect::Writes))
-      return;
     for (const UsedRead &One : Seen.heard<UsedReads>().All.sureFirst()) {
+      if (Seen.Run->Assumed.affects(Aspect::Writes)) {
+        Found.Assumed.add(Assumption::UncheckedRead, Seen.place(One.Read));
+        continue;
+      }
       Fault &Added = Found.add(*this, report(Seen, One.Read, One.Use),
                                Seen.piece(One.Read).Variable->Object, One.Read);
       Added.doubtData(One.IsSure);

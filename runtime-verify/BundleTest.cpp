@@ -15,6 +15,8 @@ protected:
     Input.Sources = {
         {Unit, "void f() {\n  s[t] = 1;\n  x = 2 +\n    s[u];\n}\n"},
         {"/p/include/a.h", ""}};
+    Input.Found.CheckName = "cuda-smem-race";
+    Input.Found.Proof = GpuEvidence::Hazard;
     Input.Found.Where = {Unit, 4, 5, 4, 9};
     Input.Found.Notes = {{Role::OtherAccess, {Unit, 2, 3, 2, 7}}};
     Input.Found.Evidence.UnitPath = Unit;

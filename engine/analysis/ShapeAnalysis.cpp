@@ -65,7 +65,7 @@ std::vector<Finding> analyzeShapes(const AnalysisInputs &In,
     Exploration Host = isolate(*Found.Host, *Tried);
     const HostLaunch &Launch = Host.Launches.front();
     InputSearch Search(Host.Terms, Tried == &Bare);
-    ScenarioMaker Maker(In.Linked, Launch, Search, ScenarioMaker::AnyShapes);
+    ScenarioMaker Maker(In.Linked, Launch, Search, Shapes::Any);
     Findings.clear();
     // Variants that a lost value picks are judged all together.
     std::vector<Trial> Doubtful;

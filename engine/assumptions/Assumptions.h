@@ -42,7 +42,9 @@ enum class Aspect : uint8_t {
   Accesses = 1 << 5,
   /// Every write was run before the reads that come after it on a GPU.
   Writes = 1 << 6,
-  LLVM_MARK_AS_BITMASK_ENUM(Writes)
+  /// The function that exploration started from is ever called.
+  Entry = 1 << 7,
+  LLVM_MARK_AS_BITMASK_ENUM(Entry)
 };
 
 struct Assumption {

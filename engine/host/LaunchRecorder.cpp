@@ -205,6 +205,8 @@ void LaunchRecorder::finish(const Explored &Seen) {
     Launch.Assumed.append(Dropped[Launch.Kernel]);
     if (!Seen.IsOutermost)
       Launch.Assumed.add(Assumption::HiddenCallers, Seen.Entry.place());
+    if (Seen.Entry.IR->IsInstantiation)
+      Launch.Assumed.add(Assumption::UncalledInstantiation, Seen.Entry.place());
     if (const LinkedFunction *Fn = unseenOptIn(*Launch.Kernel, Seen))
       Launch.Assumed.add(Assumption::UnseenOptIn, Fn->place());
     auto IsOwn = [&](const AttributeCall &Call) {

@@ -1,6 +1,4 @@
-// Turns the present values of the inputs into a scenario.
-
-#include "engine/search/ScenarioMaker.h"
+#include "engine/search/ScenarioSnapshot.h"
 #include "engine/search/Unlaunched.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,14 +8,41 @@ namespace smemlint {
 using ir::Op;
 using ir::Type;
 
+namespace {
+
+class Snapshot {
+public:
+  Snapshot(const Program &Linked, InputSpace &Space)
+      : Linked(Linked), Space(Space), Launch(Space.launch()),
+        Parts(Space.parts()), Search(Space.search()), Terms(Search.terms()),
+        Values(Search.values()) {}
+
+  Scenario take(const Variant &Way, Purpose Aim);
+
+private:
+  int64_t optInPlusOne(Term State);
+  void passArguments(Scenario &Made, std::set<Term> &Named);
+  void noteFreedom(Scenario &Made);
+
+  const Program &Linked;
+  InputSpace &Space;
+  const HostLaunch &Launch;
+  const LaunchParts &Parts;
+  InputSearch &Search;
+  TermPool &Terms;
+  Valuation &Values;
+};
+
+} // namespace
+
 /// A test that has nothing to do with the size, such as `if (!initialized)`,
 /// is taken to go the way that opts in.
-int64_t ScenarioMaker::optInPlusOne(Term State) {
+int64_t Snapshot::optInPlusOne(Term State) {
   const TermNode N = Terms[State];
   if (N.Kind != Op::If)
     return Values[State];
   bool IsAboutSize = llvm::all_of(Search.inputsOf(N.A), [&](Term Input) {
-    return llvm::binary_search(ShapeInputs, Input);
+    return llvm::binary_search(Parts.ShapeInputs, Input);
   });
   if (IsAboutSize)
     return optInPlusOne(Values.chosen(State));
@@ -35,15 +60,15 @@ int64_t ScenarioMaker::optInPlusOne(Term State) {
 }
 
 /// Adds to \p Named the inputs behind the arguments that get values.
-void ScenarioMaker::passArguments(Scenario &Made, std::set<Term> &Named) {
-  std::set<Term> Shaping = flowOf(Shape).Inputs;
+void Snapshot::passArguments(Scenario &Made, std::set<Term> &Named) {
+  std::set<Term> Shaping = Space.flowOf(Parts.Shape).Inputs;
   std::map<ObjectId, ObjectId> Buffers;
   std::map<Term, int64_t> Unknowns;
   for (auto [I, Argument] : llvm::enumerate(Launch.Arguments)) {
     for (auto [Offset, Field] : Argument.Fields) {
       CallField Scalar = {uint32_t(I), Offset, Terms[Field].Ty, true,
                           Values[Field]};
-      std::set<Term> Sources = flowOf(Field).Inputs;
+      std::set<Term> Sources = Space.flowOf(Field).Inputs;
       if (Scalar.Ty == Type::Ptr) {
         ObjectId Object = objectAt(Scalar.Bits);
         if (Object && !Linked.function(Object))
@@ -73,8 +98,8 @@ void ScenarioMaker::passArguments(Scenario &Made, std::set<Term> &Named) {
   }
 }
 
-void ScenarioMaker::noteFreedom(Scenario &Made) {
-  std::set<Term> Extents = flowOf(Launch.Block).Inputs;
+void Snapshot::noteFreedom(Scenario &Made) {
+  std::set<Term> Extents = Space.flowOf(Launch.Block).Inputs;
   const Place Where = Launch.Where.place();
   auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
   // A kernel that uses several axes may rely on a shape that its callers keep.
@@ -83,9 +108,9 @@ void ScenarioMaker::noteFreedom(Scenario &Made) {
       (Launch.Assumed.has(Assumption::HiddenCallers) ||
        llvm::any_of(Extents, IsLost)))
     Made.Assumed.add(Assumption::GuessedBlock, Where);
-  std::set<Term> InSize = flowOf(Launch.Bytes).Inputs, SizeOnly = InSize;
-  for (Term T : Everything)
-    if (T != Launch.Bytes || llvm::count(Everything, T) > 1)
+  std::set<Term> InSize = Space.flowOf(Launch.Bytes).Inputs, SizeOnly = InSize;
+  for (Term T : Parts.Everything)
+    if (T != Launch.Bytes || llvm::count(Parts.Everything, T) > 1)
       for (Term Input : Search.inputsOf(T))
         SizeOnly.erase(Input);
   // A fixed size may be just right for a block that was lost:
@@ -99,7 +124,8 @@ void ScenarioMaker::noteFreedom(Scenario &Made) {
     bool IsFree = false;
     for (int64_t Other : {Before / 2, 2 * Before + !Before}) {
       Values.set(Input, Other);
-      IsFree |= isSize(Input) && Other != Before && holds(Guards);
+      IsFree |=
+          Space.isSize(Input) && Other != Before && Space.holds(Parts.Guards);
     }
     Values.set(Input, Before);
     return IsFree;
@@ -111,7 +137,7 @@ void ScenarioMaker::noteFreedom(Scenario &Made) {
     Made.Assumed.add(Assumption::FreeSize, Where);
 }
 
-Scenario ScenarioMaker::snapshot(const Variant &Way, Purpose Aim) {
+Scenario Snapshot::take(const Variant &Way, Purpose Aim) {
   Scenario Made = {.Aim = Aim, .Assumed = Launch.Assumed};
   Made.Assumed.append(Way.Assumed);
   KernelCall &Call = Made.Call;
@@ -130,15 +156,20 @@ Scenario ScenarioMaker::snapshot(const Variant &Way, Purpose Aim) {
   if (Launch.Attempt)
     Made.AttemptBytes = Values[Launch.Attempt->Value];
 
-  std::set<Term> Named = flowOf(Shape).Inputs;
-  Named.merge(flowOf(Launch.Grid).Inputs);
+  std::set<Term> Named = Space.flowOf(Parts.Shape).Inputs;
+  Named.merge(Space.flowOf(Launch.Grid).Inputs);
   passArguments(Made, Named);
   noteFreedom(Made);
   for (Term Input : Named)
     if (llvm::StringRef Name = Terms.inputOf(Input).Name;
-        !Name.empty() && isSize(Input))
+        !Name.empty() && Space.isSize(Input))
       Made.Inputs.push_back(llvm::formatv("'{0}' is {1}", Name, Values[Input]));
   return Made;
+}
+
+Scenario scenarioAt(const Program &Linked, InputSpace &Space,
+                    const Variant &Way, Purpose Aim) {
+  return Snapshot(Linked, Space).take(Way, Aim);
 }
 
 } // namespace smemlint

@@ -1,5 +1,6 @@
 // Runs every program in testdata/cases; testdata/README.md has the convention.
 
+#include "checks/Checks.h"
 #include "tests/labelled/Labels.h"
 #include "tests/support/TestRequest.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,7 +63,7 @@ AnalysisResult analyzeCase(const LabelledCase &Case) {
   }
   return analyze(
       llvm::to_vector_of<const ir::Unit *>(llvm::make_pointer_range(Units)),
-      {});
+      allChecks(), {});
 }
 
 class TestProgram

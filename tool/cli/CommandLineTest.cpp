@@ -47,6 +47,25 @@ protected:
   }
 };
 
+TEST_F(CommandLine, AnArchitectureWithALetterDefinesItsMacros) {
+  write("a.cu", kernel("\n#ifndef __CUDA_ARCH_FEAT_SM90_ALL\n"
+                       "__syncthreads();\n#endif") +
+                    Launch);
+  EXPECT_THAT(lint({"--arch=sm_90", "a.cu"}), isClean());
+  EXPECT_THAT(lint({"--arch=sm_90a", "a.cu"}), findsRace());
+  EXPECT_THAT(lint({"a.cu", "--", "-arch=sm_90a"}), findsRace());
+  EXPECT_THAT(lint({"--arch=sm_90", "a.cu", "--", "-arch=sm_90a"}), isClean());
+}
+
+TEST_F(CommandLine, VerboseListsEveryGapWithItsPlace) {
+  std::string Waits;
+  for (int I = 0; I < 7; ++I)
+    Waits += "\nwhile (((volatile int *)data)[" + itostr(I) + "]) {}";
+  write("a.cu", kernel(Waits) + Launch);
+  for (const char *Place : {"a.cu:5:", "a.cu:11:"})
+    EXPECT_THAT(lint({"--verbose", "a.cu"}), exits(0, "", HasSubstr(Place)));
+}
+
 TEST_F(CommandLine, AnswersQuestionsAboutItself) {
   EXPECT_THAT(lint({"--help"}), exits(0, StartsWith("Usage: smemlint"), ""));
   EXPECT_THAT(lint({"--version"}), exits(0, StartsWith("smemlint 0."), ""));

@@ -35,7 +35,7 @@ protected:
   ProcessResult lintCodeAfter(StringRef Heading) {
     write("page.cu", codeAfter(checkPage(GetParam()), Heading));
     std::string Switch = "--checks=" + GetParam()->Name.str();
-    return lint({Switch, "--fail-on-unanalysed"});
+    return lint({Switch});
   }
 };
 

@@ -19,7 +19,8 @@ protected:
     Report Made;
     for (auto [Index, Line] : enumerate(Sources.lines(File)))
       if (Line.contains("race;"))
-        Made.Findings.push_back({.Where = {File, unsigned(Index + 1)}});
+        Made.Findings.push_back({.CheckName = "cuda-smem-race",
+                                 .Where = {File, unsigned(Index + 1)}});
     return Made;
   }
 

@@ -16,7 +16,7 @@ constexpr char HostileName[] = "/p/a b,\n::%\xFF\".cu";
 class FormatsTest : public Test {
 protected:
   FormatsTest() {
-    Finding Found;
+    Finding Found = {.CheckName = "cuda-smem-race"};
     Found.Where = {"/p/a.cu", 2, 7, 2, 14};
     Found.Message = "read of 'tile[t]' races";
     Found.Notes = {{Role::Detail, {"/p/a.cu", 2, 12, 2, 13}, "t is 1"},

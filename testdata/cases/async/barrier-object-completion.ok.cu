@@ -2,6 +2,9 @@
 // PARTIAL(builtin): unknown type name 'B'
 // PARTIAL(builtin): it uses a declaration that did not compile
 // PARTIAL(toolkit): a barrier's completion function
+// PARTIAL(builtin): which thread writes which shared byte here is not modelled
+// PARTIAL(toolkit): the barrier operation 'barrier'
+// PARTIAL(toolkit): the counts and phases of this barrier are not checked
 #include <cuda/barrier>
 #include <cstdio>
 #include <cstdlib>

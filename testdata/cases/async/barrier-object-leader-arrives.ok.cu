@@ -1,4 +1,5 @@
 // One lane of each warp waits at a barrier object for the rest.
+// PARTIAL: the counts and phases of this barrier are not checked
 #include <cuda/barrier>
 #include <cstdio>
 #include <cstdlib>

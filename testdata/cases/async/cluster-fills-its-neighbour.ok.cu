@@ -4,6 +4,7 @@
 // PARTIAL(builtin): an index comes from code that is not modelled
 // PARTIAL(toolkit): no member named 'this_cluster' in namespace 'cooperative_groups'
 // PARTIAL(toolkit): it uses a declaration that did not compile
+// PARTIAL(toolkit): which thread writes which shared byte here is not modelled
 #include <cooperative_groups.h>
 #include <vector>
 

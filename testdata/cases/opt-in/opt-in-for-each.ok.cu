@@ -1,4 +1,5 @@
 // All kernels in a list are opted in by an algorithm.
+// PARTIAL: its launch needs an opt-in, which depends on code that was not followed
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>

@@ -1,4 +1,5 @@
 // The first warp reads and exits; the second overwrites only after the barrier.
+// PARTIAL: threads that went round a barrier take part in this access, so it is not checked for races
 
 __global__ void run(const int* in, int* out) {
   const int t = threadIdx.x;

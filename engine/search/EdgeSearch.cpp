@@ -1,9 +1,5 @@
-// Scenarios at the edges: the largest inputs that guards admit, and the
-// smallest that pass a limit.
-
+#include "engine/search/EdgeSearch.h"
 #include "engine/ir/Fold.h"
-#include "engine/search/ScenarioMaker.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace smemlint {
 
@@ -11,10 +7,15 @@ using ir::Op;
 
 constexpr size_t MaxBoundaries = 4;
 
+bool EdgeSearch::isAdmitted() {
+  return Space.holds(Parts.Guards) && Space.holds(Way.Choices) &&
+         Space.holds(Parts.Validity);
+}
+
 /// Whether a guard that compares with a constant rejects the present values.
 /// `k <= n` bounds nothing while `n` is free.
-bool ScenarioMaker::isBoundedByGuard() {
-  return llvm::any_of(Guards, [&](Term Guard) {
+bool EdgeSearch::isBoundedByGuard() {
+  return llvm::any_of(Parts.Guards, [&](Term Guard) {
     if (Values[Guard])
       return false;
     bool IsConstantBound = true;
@@ -29,12 +30,10 @@ bool ScenarioMaker::isBoundedByGuard() {
   });
 }
 
-std::optional<int64_t> ScenarioMaker::largestAdmitted(const Variant &Way,
-                                                      Term Input) {
+std::optional<int64_t> EdgeSearch::largestAdmitted(Term Input) {
   auto Admits = [&](int64_t Value) {
     Values.set(Input, Value);
-    return Values[Input] == Value && holds(Guards) && holds(Way.Choices) &&
-           holds(Validity);
+    return Values[Input] == Value && isAdmitted();
   };
   int64_t Best = Values[Input];
   if (Best <= 0)
@@ -47,65 +46,58 @@ std::optional<int64_t> ScenarioMaker::largestAdmitted(const Variant &Way,
   if (Best >= MaxMeaningfulBound || !isBoundedByGuard())
     return std::nullopt;
   // Kernels often rely on a block that is a power of two, and say nothing.
-  if (Admitted == AnyShapes || !llvm::binary_search(BlockInputs, Input))
+  if (Space.shapes() == Shapes::Any ||
+      !llvm::binary_search(Parts.BlockInputs, Input))
     for (int64_t Step = Floor / 2; Step >= WarpThreads; Step /= 2)
       if (Admits(Best + Step))
         Best += Step;
   return Best;
 }
 
-std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
-  std::vector<Scenario> Found;
-  if (Guards.empty() || !reach(Way, Purpose::Boundary))
-    return Found;
+void EdgeSearch::forEachLargestAdmitted(llvm::function_ref<void()> Visit) {
+  size_t Visited = 0;
   InputValues Smallest = Values.inputs();
-  std::vector<Term> Guarded = Terms.inputsOf(Guards);
+  std::vector<Term> Guarded = Terms.inputsOf(Parts.Guards);
   for (llvm::ArrayRef<Term> Roots :
-       {llvm::ArrayRef(Shape), llvm::ArrayRef(Everything)}) {
+       {llvm::ArrayRef(Parts.Shape), llvm::ArrayRef(Parts.Everything)}) {
     Values.reset(Smallest);
-    for (Term Input : flowOf(Roots).Inputs) {
+    for (Term Input : Space.flowOf(Roots).Inputs) {
       auto It = llvm::find(Guarded, Input);
-      if (It == Guarded.end() || !isSize(Input) ||
-          Found.size() >= MaxBoundaries)
+      if (It == Guarded.end() || !Space.isSize(Input) ||
+          Visited >= MaxBoundaries)
         continue;
       Guarded.erase(It);
       Values.reset(Smallest);
-      std::optional<int64_t> Largest = largestAdmitted(Way, Input);
+      std::optional<int64_t> Largest = largestAdmitted(Input);
       if (!Largest || *Largest == Smallest[Input])
         continue;
       Values.set(Input, *Largest);
-      Found.push_back(snapshot(Way, Purpose::Boundary));
+      Visit();
+      ++Visited;
     }
   }
-  return Found;
 }
 
-std::optional<Scenario> ScenarioMaker::exceeding(const Variant &Way,
-                                                 uint64_t LimitBytes) {
-  if (!Launch.Bytes || Terms.valueOf(Launch.Bytes) ||
-      !reach(Way, Purpose::Typical))
-    return std::nullopt;
+Term EdgeSearch::passLimit(uint64_t LimitBytes) {
+  const HostLaunch &Launch = Space.launch();
   InputValues Start = Values.inputs();
-  for (Term Input : flowOf(Launch.Bytes).Inputs) {
+  for (Term Input : Space.flowOf(Launch.Bytes).Inputs) {
     Values.reset(Start);
     auto Exceeds = [&](int64_t Value) {
       Values.set(Input, Value);
       return uint64_t(Values[Launch.Bytes]) > LimitBytes;
     };
     int64_t Low = Start[Input], High = MaxMeaningfulBound;
-    if (!isSize(Input) || Exceeds(Low) || !Exceeds(High))
+    if (!Space.isSize(Input) || Exceeds(Low) || !Exceeds(High))
       continue;
     while (High - Low > 1)
       (Exceeds((Low + High) / 2) ? High : Low) = (Low + High) / 2;
     Values.set(Input, High);
-    if (!holds(Guards) || !holds(Way.Choices) || !holds(Validity))
+    if (!isAdmitted())
       continue;
-    Scenario Made = snapshot(Way, Purpose::Huge);
-    if (llvm::StringRef Name = Terms.inputOf(Input).Name; !Name.empty())
-      Made.Threshold = llvm::formatv("'{0}' > {1}", Name, Low);
-    return Made;
+    return Input;
   }
-  return std::nullopt;
+  return {};
 }
 
 } // namespace smemlint

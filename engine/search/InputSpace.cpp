@@ -1,0 +1,138 @@
+#include "engine/search/InputSpace.h"
+#include "engine/search/Unlaunched.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smemlint {
+
+using ir::Op;
+using ir::Type;
+
+void InputSpace::requireValidShape() {
+  auto Limit = [&](Term T, uint64_t Most) {
+    Type Ty = Terms[T].Ty;
+    Parts.Validity.push_back(Terms.binary(Op::Ge, T, Terms.constant(Ty, 1)));
+    Parts.Validity.push_back(Terms.binary(Op::Le, T, Terms.constant(Ty, Most)));
+  };
+  bool WantsValid = Admitted == Shapes::Valid;
+  Term Threads = Terms.constant(Type::U64, 1);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    // A caller that picks the block leaves out the axes that the kernel
+    // ignores.
+    bool IsFree = Terms[Launch.Block[Axis]].Kind == Op::Input;
+    bool IsIgnored = IsFree && Axis && Axis >= axesUsed(*Launch.Kernel);
+    Parts.FreeAxes += IsFree && !IsIgnored;
+    if (WantsValid || IsIgnored)
+      Limit(Launch.Block[Axis], IsIgnored ? 1 : MaxBlockExtents[Axis]);
+    if (WantsValid)
+      Limit(Launch.Grid[Axis], MaxGridExtents[Axis]);
+    Threads = Terms.binary(Op::Mul, Threads,
+                           Terms.cast(Type::U64, Launch.Block[Axis]));
+  }
+  uint32_t Bound = Launch.Kernel->IR->MaxThreads;
+  if (WantsValid)
+    Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
+}
+
+InputSpace::InputSpace(const HostLaunch &Launch, InputSearch &Search,
+                       Shapes Admitted)
+    : Launch(Launch), Search(Search), Terms(Search.terms()),
+      Values(Search.values()), Admitted(Admitted) {
+  requireValidShape();
+  Parts.Shape.assign(Launch.Block.begin(), Launch.Block.end());
+  if (Launch.Bytes)
+    Parts.Shape.push_back(Launch.Bytes);
+  Parts.Varied = Parts.Shape;
+  std::vector<Term> Pointers;
+  for (const HostArgument &Argument : Launch.Arguments)
+    for (auto [Offset, Field] : Argument.Fields)
+      (Terms[Field].Ty < Type::Ptr ? Parts.Varied : Pointers).push_back(Field);
+  Parts.Everything = Parts.Varied;
+  llvm::append_range(Parts.Everything, Launch.Grid);
+  // A term that is not a condition stands for "this does not overflow".
+  for (Term T : Parts.Everything)
+    if (Terms[T].Ty != Type::Bool && !Terms.valueOf(T))
+      Parts.Validity.push_back(T);
+  llvm::erase_if(Parts.Validity, [&](Term T) { return Terms.valueOf(T) == 1; });
+
+  std::vector<Term> Roots = Parts.Everything;
+  llvm::append_range(Roots, Pointers);
+  Roots.push_back(Launch.OptInPlusOne);
+  if (Launch.Attempt)
+    Roots.push_back(Launch.Attempt->Value);
+  Parts.Inputs = Terms.inputsOf(Roots);
+  for (const std::vector<Term> &Group : Search.partition(Launch.Guards)) {
+    bool Bears = llvm::any_of(Group, [&](Term Guard) {
+      return llvm::any_of(Search.inputsOf(Guard), [&](Term T) {
+        return llvm::binary_search(Parts.Inputs, T);
+      });
+    });
+    llvm::append_range(Bears ? Parts.Guards : Parts.OtherGuards, Group);
+  }
+  llvm::append_range(Roots, Parts.Guards);
+  Parts.Inputs = Terms.inputsOf(Roots);
+  Parts.BlockInputs = Terms.inputsOf(Launch.Block);
+  Parts.GridInputs = Terms.inputsOf(Launch.Grid);
+  Parts.ShapeInputs = Terms.inputsOf(Parts.Shape);
+}
+
+bool InputSpace::isSize(Term Input) const {
+  Type Ty = Terms[Input].Ty;
+  return Ty >= Type::I16 && Ty < Type::Ptr;
+}
+
+bool InputSpace::solve(llvm::ArrayRef<Term> Choices, bool MayAskSolver) {
+  std::vector<Term> Conditions = Parts.Guards;
+  llvm::append_range(Conditions, Choices);
+  llvm::append_range(Conditions, Parts.Validity);
+  // A size that no GPU has tells nothing, unless there is no other.
+  if (Launch.Bytes && !Terms.valueOf(Launch.Bytes)) {
+    InputValues Start = Values.inputs();
+    Conditions.push_back(
+        Terms.binary(Op::Le, Launch.Bytes,
+                     Terms.constant(Type::U64, roomiestArch().blockBytes())));
+    if (Search.solve(Conditions, false) == Satisfiable::Yes)
+      return true;
+    Conditions.pop_back();
+    Values.reset(std::move(Start));
+  }
+  return Search.solve(Conditions, MayAskSolver) == Satisfiable::Yes;
+}
+
+ChosenFlow InputSpace::flowOf(llvm::ArrayRef<Term> Roots) {
+  ChosenFlow Found;
+  llvm::SmallDenseSet<uint32_t, 32> Seen;
+  llvm::SmallVector<Term, 32> Work(llvm::reverse(Roots));
+  while (!Work.empty()) {
+    Term T = Work.pop_back_val();
+    if (!T || !Seen.insert(T.Id).second)
+      continue;
+    const TermNode N = Terms[T];
+    if (Term Chosen = Values.chosen(T)) {
+      Term Test = N.Kind == Op::If ? N.A : Terms.binary(Op::Lt, N.A, N.B);
+      // Only a clamp to a constant is a case that the author had in mind.
+      if (N.Kind == Op::If || Terms.valueOf(N.A) || Terms.valueOf(N.B)) {
+        // The tie belongs to the constant's side, as in Valuation::chosen.
+        if (N.Kind != Op::If &&
+            Terms.valueOf(N.A).has_value() == (N.Kind == Op::Min))
+          Test = Terms.binary(Op::Le, N.A, N.B);
+        Found.Choices.push_back(Values[Test] ? Test : Terms.negate(Test));
+        Work.push_back(Chosen);
+        continue;
+      }
+    }
+    Found.Signature = (Found.Signature + T.Id) * 0x9e3779b97f4a7c15;
+    if (N.Kind == Op::Input)
+      Found.Inputs.insert(T);
+    Work.append({N.B, N.A});
+  }
+  return Found;
+}
+
+bool InputSpace::holds(llvm::ArrayRef<Term> Conditions) {
+  return llvm::all_of(Conditions, [&](Term T) {
+    return Terms[T].Ty == Type::Bool ? Values[T] != 0 : !Values.excess(T);
+  });
+}
+
+} // namespace smemlint
