@@ -124,7 +124,9 @@ void BulkAccesses::havoc(const Node &N) {
   if (N.isGroupCopy())
     beginGroupCopy(N, Address, Bytes);
   Scalars.announce(N, Address, AccessKind::Write, Bytes, 0);
-  if (Scalars.havoc(Address, Bytes, Source::Data))
+  // A group's copy to global memory may read shared memory:
+  //   cg::memcpy_async(block, out, tile, sizeof tile);
+  if (Scalars.havoc(Address, Bytes, Source::Data) || N.isGroupCopy())
     Block.assume(
         N.isGroupCopy() ? Assumption::GroupCopy : Assumption::UnseenWrite, N);
 }
