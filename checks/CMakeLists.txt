@@ -11,3 +11,6 @@ smemlint_library(checks
 smemlint_test(analysis
   SOURCES AdviceTest.cpp AnalysisTest.cpp ChecksTest.cpp HostValuesTest.cpp
   LINK smemlint_analysis smemlint_checks smemlint_parse smemlint_parse_testing)
+
+smemlint_test(checks SOURCES FaultsTest.cpp
+  LINK smemlint_analysis smemlint_checks smemlint_ir_testing)

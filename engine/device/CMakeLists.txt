@@ -5,3 +5,6 @@ smemlint_library(device
           SharedReader.cpp ThreadMemory.cpp ThreadPaths.cpp ThreadValues.cpp
           ordering/EpochOrdering.cpp ordering/RoleReplay.cpp
   LINK smemlint_assumptions smemlint_link)
+
+smemlint_test(device SOURCES ExecutorTest.cpp
+  LINK smemlint_device smemlint_ir_testing)

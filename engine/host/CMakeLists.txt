@@ -3,3 +3,6 @@ smemlint_library(host
           HostMachine.cpp HostValues.cpp LaunchRecorder.cpp OptIns.cpp
           PathConditions.cpp Term.cpp
   LINK smemlint_assumptions smemlint_link)
+
+smemlint_test(host SOURCES ExplorerTest.cpp
+  LINK smemlint_host smemlint_ir_testing)

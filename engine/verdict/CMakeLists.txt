@@ -1,3 +1,6 @@
 smemlint_library(verdict
   SOURCES Coverage.cpp Doubts.cpp Precedence.cpp Vote.cpp
   LINK smemlint_check)
+
+smemlint_test(verdict SOURCES VerdictTest.cpp
+  LINK smemlint_verdict smemlint_ir_testing)

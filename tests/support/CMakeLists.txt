@@ -1,5 +1,10 @@
 # What tests share.
 
+# Link this to write a program in the IR's text form, with TestProgram.h.
+smemlint_library(ir_testing SOURCES TestProgram.cpp
+  LINK smemlint_assumptions smemlint_ir_reader smemlint_link)
+target_compile_options(smemlint_ir_testing PRIVATE -O0)
+
 # Link this to parse a text with TestRequest.h.
 smemlint_library(parse_testing SOURCES TestRequest.cpp LINK smemlint_toolkit)
 target_compile_definitions(smemlint_parse_testing PRIVATE
