@@ -1,6 +1,7 @@
 #include "tool/base/Files.h"
 #include "tool/base/Failure.h"
 #include "tool/base/InterruptGuard.h"
+#include "tool/base/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -24,8 +25,57 @@ std::error_code writeAndClose(int Descriptor, StringRef Contents) {
   return Written ? Written : Closed;
 }
 
-std::error_code replace(StringRef Path, StringRef Contents) {
+std::error_code overwrite(StringRef Path, StringRef Contents) {
   int Descriptor = -1;
+  if (std::error_code Failed =
+          fs::openFileForWrite(Path, Descriptor, fs::CD_OpenExisting))
+    return Failed;
+  // Cut last, so that a failed write has not cost the old text its room.
+  if (std::error_code Failed = writeAndClose(Descriptor, Contents))
+    return Failed;
+  return truncate(Path.str().c_str(), Contents.size()) != 0 ? errnoAsErrorCode()
+                                                            : std::error_code();
+}
+
+/// Keeps the file's links and owner. A failure brings the old text back.
+std::error_code replaceInPlace(StringRef Path, StringRef Contents) {
+  auto Old = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                   /*RequiresNullTerminator=*/false,
+                                   /*IsVolatile=*/true);
+  if (!Old)
+    return Old.getError();
+  std::error_code Failed = overwrite(Path, Contents);
+  if (Failed)
+    std::ignore = overwrite(Path, (*Old)->getBuffer());
+  return Failed;
+}
+
+/// Writes a new file with the owner and mode of \p Old, if there is one, and
+/// renames it. Even a crash then leaves one whole text or the other.
+std::error_code replaceByRename(StringRef Path, StringRef Contents,
+                                const fs::file_status &Old) {
+  SmallString<32> Suffix;
+  // Only the suffix is a pattern: the path itself may hold a percent sign.
+  fs::createUniquePath(".%%%%%%%%%%%%.tmp", Suffix, /*MakeAbsolute=*/false);
+  std::string Temporary = (Path + Suffix).str();
+  int Descriptor = -1;
+  std::error_code Failed =
+      fs::openFileForWrite(Temporary, Descriptor, fs::CD_CreateNew);
+  if (Failed)
+    return Failed;
+  Failed = writeAndClose(Descriptor, Contents);
+  if (!Failed && fs::exists(Old))
+    Failed = chown(Temporary.c_str(), Old.getUser(), Old.getGroup()) != 0
+                 ? errnoAsErrorCode()
+                 : fs::setPermissions(Temporary, Old.permissions());
+  if (!Failed)
+    Failed = fs::rename(Temporary, Path);
+  if (Failed)
+    std::ignore = fs::remove(Temporary);
+  return Failed;
+}
+
+std::error_code replace(StringRef Path, StringRef Contents) {
   fs::file_status Old;
   bool Exists = !fs::status(Path, Old);
   // /dev/stdout may lead to a log that the shell is appending to.
@@ -34,29 +84,21 @@ std::error_code replace(StringRef Path, StringRef Contents) {
         Exists && !fs::status(Stream, Own) && fs::equivalent(Own, Old))
       return writeAndClose(dup(Stream), Contents);
   if (Exists && !fs::is_regular_file(Old)) {
+    int Descriptor = -1;
     std::error_code Failed = fs::openFileForWrite(Path, Descriptor);
     return Failed ? Failed : writeAndClose(Descriptor, Contents);
   }
-
-  SmallString<256> Target, Suffix;
-  if (fs::real_path(Path, Target))
-    Target = Path;
-  // Only the suffix is a pattern: the path itself may hold a percent sign.
-  fs::createUniquePath(".%%%%%%%%%%%%.tmp", Suffix, /*MakeAbsolute=*/false);
-  std::string Temporary = (Target + Suffix).str();
+  if (isReadOnly(Path))
+    return std::make_error_code(std::errc::permission_denied);
 
   InterruptGuard Guard;
-  std::error_code Failed =
-      fs::openFileForWrite(Temporary, Descriptor, fs::CD_CreateNew);
-  if (Failed)
-    return Failed;
-  Failed = writeAndClose(Descriptor, Contents);
-  if (!Failed && Exists)
-    Failed = fs::setPermissions(Temporary, Old.permissions());
-  if (!Failed)
-    Failed = fs::rename(Temporary, Target);
-  if (Failed)
-    std::ignore = fs::remove(Temporary);
+  if (Exists && Old.getLinkCount() > 1)
+    return replaceInPlace(Path, Contents);
+  std::error_code Failed = replaceByRename(realPath(Path), Contents, Old);
+  // A user may write a file, yet not its folder, or not give one to its owner.
+  if (Exists && (Failed == std::errc::permission_denied ||
+                 Failed == std::errc::operation_not_permitted))
+    return replaceInPlace(Path, Contents);
   return Failed;
 }
 
@@ -76,6 +118,11 @@ Expected<std::string> readFile(StringRef Path) {
   if (!Buffer)
     return Cannot(Buffer.getError().message());
   return (*Buffer)->getBuffer().str();
+}
+
+bool isReadOnly(StringRef Path) {
+  ErrorOr<fs::perms> Mode = fs::getPermissions(Path);
+  return Mode && (!(*Mode & fs::all_write) || !fs::can_write(Path));
 }
 
 Error writeFile(StringRef Path, StringRef Contents) {

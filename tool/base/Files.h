@@ -11,8 +11,13 @@ namespace smemlint {
 /// Refuses anything but a regular file, since a pipe or device may never end.
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 
-/// Replaces the file at once or not at all, whatever interrupts it. An existing
-/// file keeps its mode, a link is followed, and a device is written directly.
+/// It exists, and this user may not write it or its mode says that nobody
+/// should. The second holds for root too.
+bool isReadOnly(llvm::StringRef Path);
+
+/// Replaces all of the text or none, even on Ctrl-C. An existing file keeps its
+/// mode, owner and hard links, and a read-only one is refused. A symbolic link
+/// is followed, and a device is written directly.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// A private folder that is removed with this object.

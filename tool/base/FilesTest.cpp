@@ -2,6 +2,7 @@
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
 #include "tool/base/SourceFiles.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace testing;
@@ -28,10 +29,39 @@ TEST(Files, ReplacingKeepsTheModeAndTheLink) {
   std::string Target = Dir.write("100%/target", "old");
   ASSERT_FALSE(fs::setPermissions(Target, fs::owner_all));
   ASSERT_FALSE(fs::create_link(Target, Dir.path("link")));
-  Dir.write("link", "new");
+  cantFail(writeFile(Dir.path("link"), "new"));
   EXPECT_EQ(Dir.read("100%/target"), "new");
   EXPECT_EQ(*fs::getPermissions(Target), fs::owner_all);
   EXPECT_THAT(Dir.filesIn("100%"), ElementsAre(Target));
+}
+
+TEST(Files, ReplacingKeepsHardLinksTogether) {
+  TestFolder Dir;
+  ASSERT_FALSE(fs::create_hard_link(Dir.write("a", "old"), Dir.path("b")));
+  for (const char *Text : {"a longer text", "short"}) {
+    cantFail(writeFile(Dir.path("a"), Text));
+    EXPECT_EQ(Dir.read("b"), Text);
+  }
+}
+
+TEST(Files, ReplacingKeepsTheOwner) {
+  TestFolder Dir;
+  std::string Path = Dir.write("a", "old");
+  if (chown(Path.c_str(), 1234, 5678) != 0)
+    GTEST_SKIP() << "only root can give a file away";
+  cantFail(writeFile(Path, "new"));
+  fs::file_status Status;
+  ASSERT_FALSE(fs::status(Path, Status));
+  EXPECT_EQ(std::pair(Status.getUser(), Status.getGroup()),
+            std::pair(1234U, 5678U));
+}
+
+TEST(Files, AReadOnlyFileIsNotReplaced) {
+  TestFolder Dir;
+  std::string Path = Dir.write("a", "old");
+  ASSERT_FALSE(fs::setPermissions(Path, fs::all_read));
+  EXPECT_THAT(toString(writeFile(Path, "new")), HasSubstr("Permission denied"));
+  EXPECT_EQ(Dir.read("a"), "old");
 }
 
 TEST(Files, ErrorsNameTheFile) {

@@ -1,6 +1,7 @@
 #include "tool/cli/Commands.h"
 #include "tool/output/Glyphs.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -43,6 +44,8 @@ Expected<ExitCode> dispatch(Arguments Words) {
 } // namespace
 
 ExitCode runCommandLine(Arguments Words) {
+  // A write past `ulimit -f` then fails like any other, and kills nothing.
+  std::signal(SIGXFSZ, SIG_IGN);
   Expected<ExitCode> Result = dispatch(Words);
   outs().flush();
   std::string Problem = toString(Result.takeError());

@@ -1,5 +1,6 @@
 // No option may make the real program write over what it reads.
 
+#include "tests/support/TestKernels.h"
 #include "tests/support/TestProject.h"
 
 using namespace llvm;
@@ -8,14 +9,7 @@ using namespace testing;
 namespace smemlint {
 namespace {
 
-constexpr char Racy[] = R"(
-__global__ void reverse(int *data) {
-  __shared__ int tile[64];
-  tile[threadIdx.x] = data[threadIdx.x];
-  data[threadIdx.x] = tile[63 - threadIdx.x];
-}
-void run(int *data) { reverse<<<1, 64>>>(data); }
-)";
+const std::string Racy = reversal("");
 
 class Destinations : public Test, public TestProject {
 protected:
@@ -61,8 +55,7 @@ TEST_F(Destinations, AnotherNameDoesNotHideAnInput) {
 }
 
 TEST_F(Destinations, AHeaderThatOnlyTheParseFindsIsAnInput) {
-  write("a.cu",
-        "#define TABLE \"table.def\"\n#include TABLE\n" + std::string(Racy));
+  write("a.cu", "#define TABLE \"table.def\"\n#include TABLE\n" + Racy);
   write("table.def", "// Sizes.\n");
   const char *Message = "'table.def', which this run reads";
   expectRefusal({"--fix", "-o", "table.def"}, Message);

@@ -98,7 +98,8 @@ Expected<ExitCode> dumpIR(Linter &Run, const OutputOptions &Output) {
 
 /// With --fix, \p Found becomes what is left.
 Error repair(Linter &Run, Report &Found, const OutputOptions &Output) {
-  Expected<FixedProject> Fixed = fixInMemory(Run.options(), Found);
+  Expected<FixedProject> Fixed =
+      fixInMemory(Run.options(), Found, /*SparesReadOnly=*/Output.Fixes);
   if (!Fixed)
     return Fixed.takeError();
   if (Output.Diffs) {

@@ -60,7 +60,7 @@ public:
   void write() {
     for (const Note &Each : Whole.Warnings)
       Out << printable(describePlace(Each.Where, Root))
-          << ": warning: " << Each.Message << '\n';
+          << ": warning: " << printable(Each.Message) << '\n';
     if (any_of(Whole.Files, [](const FileReport &File) {
           return File.UsedBuiltins && File.Failure.empty();
         }))

@@ -8,3 +8,4 @@ smemlint_library(pipeline
        smemlint_analysis smemlint_repair)
 
 smemlint_test(cache SOURCES CacheTest.cpp LINK smemlint_store)
+smemlint_test(fixer SOURCES FixerTest.cpp LINK smemlint_pipeline smemlint_cli_testing)

@@ -3,14 +3,34 @@
 #include "tool/base/Paths.h"
 #include "tool/repair/Diff.h"
 #include "tool/repair/Patch.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace smemlint {
 
+static std::set<std::string> readOnlyFilesOf(const Fix &Repair) {
+  std::set<std::string> Files;
+  for (const Edit &Each : Repair.Edits)
+    if (isReadOnly(Each.Where.File))
+      Files.insert(Each.Where.File);
+  return Files;
+}
+
+static void warnOfReadOnlyFiles(Report &Remaining) {
+  std::set<std::string> Files;
+  for (const Finding &Each : Remaining.Findings)
+    if (Each.Repair)
+      Files.merge(readOnlyFilesOf(*Each.Repair));
+  for (const std::string &File : Files)
+    Remaining.Warnings.push_back(
+        {.Where = {File}, .Message = "not repaired, because it is read-only"});
+}
+
 /// Repairs are validated alone, so a round takes one for each kernel: it may
 /// cure the kernel's other findings too. Returns how many it took.
-static size_t takeRepairs(const Report &Found, Patch &Round, size_t Most) {
+static size_t takeRepairs(const Report &Found, Patch &Round, size_t Most,
+                          bool SparesReadOnly) {
   std::set<SourceSpan> Kernels;
   // A block's barrier makes a warp's needless, so those wait.
   std::vector<Finding> Findings = Found.Findings;
@@ -19,6 +39,7 @@ static size_t takeRepairs(const Report &Found, Patch &Round, size_t Most) {
   });
   for (const Finding &Each : Findings)
     if (Each.Repair && Kernels.size() < Most &&
+        (!SparesReadOnly || readOnlyFilesOf(*Each.Repair).empty()) &&
         !Kernels.contains(Each.Evidence.KernelDefinition) &&
         Round.add(*Each.Repair))
       Kernels.insert(Each.Evidence.KernelDefinition);
@@ -33,14 +54,14 @@ static size_t problemsIn(const Report &Found) {
 }
 
 Expected<FixedProject> fixInMemory(const LintOptions &Options,
-                                   const Report &Found) {
+                                   const Report &Found, bool SparesReadOnly) {
   FixedProject Fixed = {.Remaining = Found};
   // Each round leaves fewer findings, or lowers this, so the loop ends.
   size_t Most = SIZE_MAX;
   while (Most > 0) {
     SourceFiles Edited(Fixed.New);
     Patch Round(Edited);
-    size_t Taken = takeRepairs(Fixed.Remaining, Round, Most);
+    size_t Taken = takeRepairs(Fixed.Remaining, Round, Most, SparesReadOnly);
     if (Taken == 0)
       break;
     SourceFiles::Overlay Texts = Round.texts();
@@ -60,20 +81,47 @@ Expected<FixedProject> fixInMemory(const LintOptions &Options,
     Fixed.Remaining = std::move(*After);
     Fixed.Repairs += Taken;
   }
+  if (SparesReadOnly)
+    warnOfReadOnlyFiles(Fixed.Remaining);
   return Fixed;
 }
 
+/// The new text is no change: another name of the same file may have had it.
+static Error checkUnchanged(const FixedProject &Fixed,
+                            const std::string &File) {
+  Expected<std::string> Now = readFile(File);
+  if (!Now)
+    return Now.takeError();
+  if (*Now != Fixed.Old.at(File) && *Now != Fixed.New.at(File))
+    return failure("'" + displayPath(workingDirectory(), File) +
+                   "' changed while it was analysed");
+  return Error::success();
+}
+
 Error writeFixes(const FixedProject &Fixed) {
-  for (const std::string &File : make_first_range(Fixed.New)) {
-    Expected<std::string> Now = readFile(File);
-    if (!Now)
-      return Now.takeError();
-    if (*Now != Fixed.Old.at(File))
-      return failure(File + " changed while it was analysed; nothing is fixed");
-  }
-  for (const auto &[File, Text] : Fixed.New)
+  std::vector<std::string> Names;
+  for (const std::string &File : make_first_range(Fixed.New))
+    Names.push_back("'" + displayPath(workingDirectory(), File) + "'");
+  size_t Written = 0;
+  auto Stop = [&](Error Cause) {
+    return failure(
+        toString(std::move(Cause)) + ". Written: " +
+        (Written ? join(ArrayRef(Names).take_front(Written), ", ")
+                 : "nothing") +
+        ". Not written: " + join(ArrayRef(Names).drop_front(Written), ", "));
+  };
+  for (const std::string &File : make_first_range(Fixed.New))
+    if (Error Failed = checkUnchanged(Fixed, File))
+      return Stop(std::move(Failed));
+  // One repair may edit two files, so Ctrl-C waits for the last.
+  InterruptGuard Guard;
+  for (const auto &[File, Text] : Fixed.New) {
+    if (Error Failed = checkUnchanged(Fixed, File))
+      return Stop(std::move(Failed));
     if (Error Failed = writeFile(File, Text))
-      return Failed;
+      return Stop(std::move(Failed));
+    ++Written;
+  }
   return Error::success();
 }
 

@@ -16,10 +16,14 @@ struct FixedProject {
 };
 
 /// Starts from \p Found, which a run with \p Options gave, and touches no file.
+/// With \p SparesReadOnly, a repair that edits a read-only file is not taken,
+/// and what remains has a warning for that file.
 llvm::Expected<FixedProject> fixInMemory(const LintOptions &Options,
-                                         const Report &Found);
+                                         const Report &Found,
+                                         bool SparesReadOnly);
 
-/// Writes nothing if a file has changed since it was read.
+/// Does not start if a file has changed since it was read. An error says which
+/// files were written and which were not.
 llvm::Error writeFixes(const FixedProject &Fixed);
 
 /// The nearest folder, from \p Folder upward, that holds every edited file.

@@ -92,7 +92,8 @@ Expected<Report> Linter::run(const Project &Whole,
     return Failed;
   for (Finding &Found : Result->Findings)
     if (Found.Repair && any_of(Found.Repair->Edits, [&](const Edit &Each) {
-          return Config.isExcluded(Each.Where.File);
+          return Config.isExcluded(Each.Where.File) ||
+                 Config.isExcluded(realPath(Each.Where.File));
         }))
       Found.Repair.reset();
   return Result;
