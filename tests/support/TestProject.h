@@ -25,6 +25,20 @@ public:
     return run(Words);
   }
 
+  /// Commits every file of \p Folder, which becomes a git checkout if need be.
+  void commitAll(llvm::StringRef Folder = ".") const {
+    for (std::vector<llvm::StringRef> Words :
+         std::vector<std::vector<llvm::StringRef>>{
+             {"init", "-q"},
+             {"add", "-A"},
+             {"-c", "user.name=test", "-c", "user.email=test@invalid", "-c",
+              "commit.gpgsign=false", "commit", "-qm", "Test"}}) {
+      Words.insert(Words.begin(), {"git", "-C", Folder});
+      ProcessResult Result = run(Words);
+      ASSERT_EQ(Result.Status, 0) << Result.Output << Result.Errors;
+    }
+  }
+
   /// Shared by default, so that headers are precompiled once for all tests.
   std::string CacheFolder = SMEMLINT_TEST_CACHE;
 };

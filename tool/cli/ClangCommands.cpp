@@ -45,9 +45,19 @@ Expected<ExitCode> runClangCommands(Arguments Words) {
     return Failed;
   if (!Options)
     return ExitCode::Clean;
-  Expected<Project> Whole = Linter(*Options).load();
+  Linter Run(*Options);
+  Expected<Project> Whole = Run.load();
   if (!Whole)
     return Whole.takeError();
+  if (!Options->ChangedSince.empty()) {
+    auto Affected = Run.parse(*Whole);
+    if (!Affected)
+      return Affected.takeError();
+    Whole->Units.clear();
+    for (const ParsedUnit &Unit : *Affected)
+      if (!Unit.Source.Reads.empty())
+        Whole->Units.push_back(Unit.Source);
+  }
   Expected<std::string> Headers =
       exportBuiltinHeaders(Options->Work.CacheFolder);
   if (!Headers)

@@ -35,17 +35,7 @@ auto isClean() { return exits(0, "", HasSubstr("No findings")); }
 auto findsRace() { return exits(1, HasSubstr("[cuda-smem-race]"), _); }
 auto refuses(const char *Why) { return exits(2, "", HasSubstr(Why)); }
 
-class CommandLine : public Test, public TestProject {
-protected:
-  void commitAll() {
-    for (const auto &Words : std::vector<std::vector<StringRef>>{
-             {"git", "init", "-q"},
-             {"git", "add", "-A"},
-             {"git", "-c", "user.name=test", "-c", "user.email=test@invalid",
-              "-c", "commit.gpgsign=false", "commit", "-qm", "Test"}})
-      ASSERT_THAT(run(Words), exits(0, _, _));
-  }
-};
+class CommandLine : public Test, public TestProject {};
 
 TEST_F(CommandLine, AnArchitectureWithALetterDefinesItsMacros) {
   write("a.cu", kernel("\n#ifndef __CUDA_ARCH_FEAT_SM90_ALL\n"

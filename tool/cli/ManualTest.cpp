@@ -1,6 +1,7 @@
 // Holds the manual and the examples to what the program does.
 
 #include "checks/Checks.h"
+#include "tests/support/TestKernels.h"
 #include "tests/support/TestProject.h"
 #include "tool/output/CheckPages.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,6 +72,20 @@ TEST(Manual, TheSampleConfigurationIsAccepted) {
       ".smemlint.yaml",
       codeAfter(projectFile("docs/configuration.md"), "# Configuration"));
   EXPECT_THAT(Project.lint(), exits(0, "", _));
+}
+
+TEST(Manual, ThePreCommitHookFindsAFaultThatIsCommittedAlready) {
+  std::string Page = projectFile("docs/ci.md");
+  StringRef Recipe = codeAfter(Page, "## pre-commit");
+  ASSERT_TRUE(Recipe.contains("entry: smemlint"));
+  SmallVector<StringRef> Options;
+  SplitString(Recipe.split("entry: smemlint").second.split('\n').first,
+              Options);
+  TestProject Project;
+  Project.write("a.cu", reversal(""));
+  Project.commitAll();
+  EXPECT_THAT(Project.lint(Options),
+              exits(1, HasSubstr("[cuda-smem-race]"), _));
 }
 
 TEST(Manual, EveryOptionIsDescribed) {

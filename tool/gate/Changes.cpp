@@ -3,6 +3,8 @@
 #include "tool/base/Paths.h"
 #include "tool/base/Process.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -24,15 +26,15 @@ Expected<std::string> git(StringRef Folder, ArrayRef<StringRef> Words) {
 
 } // namespace
 
-Expected<std::set<std::string>> changedSince(StringRef Revision,
-                                             StringRef Folder) {
+Expected<Changes> Changes::since(StringRef Revision, StringRef Folder) {
   Expected<std::string> Top = git(Folder, {"rev-parse", "--show-toplevel"});
   if (!Top)
     return Top.takeError();
   StringRef Root = StringRef(*Top).rtrim('\n');
   Expected<std::string> Changed =
-      git(Root, {"diff", "--name-only", "--no-renames", "--no-relative", "-z",
-                 "--end-of-options", Revision, "--"});
+      git(Root, {"diff", "--name-only", "--no-renames", "--no-relative",
+                 "--ignore-submodules=none", "-z", "--end-of-options", Revision,
+                 "--"});
   if (!Changed)
     return Changed.takeError();
   Expected<std::string> Untracked =
@@ -41,11 +43,33 @@ Expected<std::set<std::string>> changedSince(StringRef Revision,
     return Untracked.takeError();
 
   std::string Names = *Changed + *Untracked;
-  std::set<std::string> Paths;
-  for (StringRef Name : split(Names, '\0'))
-    if (!Name.empty())
-      Paths.insert(resolvePath(Root, Name));
-  return Paths;
+  Changes Found;
+  for (StringRef Name : split(Names, '\0')) {
+    if (Name.empty())
+      continue;
+    std::string Path = resolvePath(Root, Name);
+    Found.Paths.insert(Path);
+    if (!sys::fs::exists(Path))
+      Found.DeletedNames.insert(sys::path::filename(Path));
+  }
+  return Found;
+}
+
+bool Changes::includes(StringRef Path) {
+  auto IsBelowChange = [&](StringRef Name) {
+    while (!Name.empty() && !Paths.contains(Name))
+      Name = sys::path::parent_path(Name);
+    return !Name.empty();
+  };
+  auto [Entry, IsNew] = Answers.try_emplace(Path);
+  if (IsNew)
+    Entry->second =
+        IsBelowChange(resolvePath("/", Path)) || IsBelowChange(realPath(Path));
+  return Entry->second;
+}
+
+bool Changes::hasDeletedNamesakeOf(StringRef Path) const {
+  return DeletedNames.contains(sys::path::filename(Path));
 }
 
 } // namespace smemlint

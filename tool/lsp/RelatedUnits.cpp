@@ -58,7 +58,7 @@ std::vector<std::string> findRelatedUnits(const std::string &File,
     return {};
   if (std::string Folder = surroundings(File); !Folder.empty()) {
     LintOptions Affected = Options;
-    Affected.Inputs.ChangedFiles = std::set{File};
+    Affected.Inputs.RelatedTo = File;
     std::vector<std::string> Units = unitsOf(Affected, Folder, Unsaved);
     if (!Units.empty() && Units.size() <= MostRelatedUnits)
       return Units;

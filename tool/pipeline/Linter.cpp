@@ -1,8 +1,8 @@
 #include "tool/pipeline/Linter.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
-#include "tool/gate/Changes.h"
 #include "tool/gate/Filter.h"
+#include "tool/pipeline/AffectedUnits.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -18,15 +18,15 @@ Expected<Project> Linter::load() {
                            .moveInto(Known))
       return Failed;
 
-  ProjectOptions Inputs = Options.Inputs;
+  const ProjectOptions &Inputs = Options.Inputs;
   if (!Options.ChangedSince.empty()) {
     std::string First =
         Inputs.Paths.empty() ? Here : resolvePath(Here, Inputs.Paths.front());
     StringRef Folder = sys::fs::is_directory(First)
                            ? StringRef(First)
                            : sys::path::parent_path(First);
-    if (Error Failed = changedSince(Options.ChangedSince, Folder)
-                           .moveInto(Inputs.ChangedFiles))
+    if (Error Failed =
+            Changes::since(Options.ChangedSince, Folder).moveInto(Changed))
       return failureAt("--changed-since", std::move(Failed));
   }
   Expected<Project> Whole = loadProject(Inputs, Config, Sources);
@@ -38,10 +38,13 @@ Expected<Project> Linter::load() {
 Expected<std::vector<ParsedUnit>> Linter::parse(const Project &Whole,
                                                 StageRunner &Work) {
   auto Units = Work.parse(Whole, Sources.overlay());
-  if (Units)
-    for (const ParsedUnit &Unit : *Units)
-      FilesRead.insert(Unit.Packed.Dependencies.begin(),
-                       Unit.Packed.Dependencies.end());
+  if (!Units)
+    return Units;
+  for (const ParsedUnit &Unit : *Units)
+    FilesRead.insert(Unit.Packed.Dependencies.begin(),
+                     Unit.Packed.Dependencies.end());
+  if (Changed)
+    keepAffected(*Units, *Changed);
   return Units;
 }
 

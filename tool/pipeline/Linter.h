@@ -6,6 +6,7 @@
 #define SMEMLINT_TOOL_PIPELINE_LINTER_H
 
 #include "tool/gate/Baseline.h"
+#include "tool/gate/Changes.h"
 #include "tool/gate/ExitCode.h"
 #include "tool/pipeline/StageRunner.h"
 
@@ -33,7 +34,8 @@ public:
   llvm::Expected<Report> run();
 
   llvm::Expected<Project> load();
-  /// The step after load(), for those who want no findings.
+  /// The step after load(), for those who want no findings. With ChangedSince,
+  /// it gives only the units that are affected.
   llvm::Expected<std::vector<ParsedUnit>> parse(const Project &Whole);
   /// Every step after load(). \p BeforeRepairs sees the findings as soon as
   /// they are known, and may drop those that need no repair.
@@ -59,6 +61,7 @@ private:
   Configuration Config;
   SourceFiles Sources;
   std::optional<Baseline> Known;
+  std::optional<Changes> Changed;
   std::set<std::string> FilesRead;
 };
 

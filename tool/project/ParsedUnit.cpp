@@ -1,6 +1,5 @@
 #include "tool/project/ParsedUnit.h"
 #include "engine/ir/Serialize.h"
-#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/xxhash.h"
 #include <unordered_map>
 
@@ -12,14 +11,10 @@ namespace {
 Linkage linkageOf(const ir::Unit &Unit) {
   Linkage Links;
   auto Hash = [&](ir::StringId Id) { return xxh3_64bits(Unit.Strings[Id]); };
-  // A kernel in a header is counted, and its faults reported, once for all the
-  // units that include it.
-  auto ShareFileOf = [&](ir::LocId Id) {
+  auto NoteKernelAt = [&](ir::LocId Id) {
     const ir::Location &Where = Unit.Locations[Id];
-    if (Id == 0 || Where.InLibrary)
-      return;
-    Links.Provides.push_back(Hash(Where.File));
-    Links.Needs.push_back(Hash(Where.File));
+    if (Id != 0 && !Where.InLibrary)
+      Links.KernelFiles.push_back(Hash(Where.File));
   };
   for (const ir::Function &Function : Unit.Functions) {
     if (Function.InLibrary)
@@ -29,16 +24,17 @@ Linkage linkageOf(const ir::Unit &Unit) {
     else if (Function.IsExported)
       Links.Provides.push_back(Hash(Function.Symbol));
     if (Function.IsKernel)
-      ShareFileOf(Function.Loc);
+      NoteKernelAt(Function.Loc);
   }
   for (const ir::Global &Global : Unit.Globals)
     if (Global.IsExported && Global.Where != ir::Space::DynamicShared)
       (Global.IsDefined ? Links.Provides : Links.Needs)
           .push_back(Hash(Global.Symbol));
   for (const ir::SkippedKernel &Kernel : Unit.SkippedKernels)
-    ShareFileOf(Kernel.Loc);
+    NoteKernelAt(Kernel.Loc);
 
-  for (std::vector<uint64_t> *Names : {&Links.Provides, &Links.Needs}) {
+  for (std::vector<uint64_t> *Names :
+       {&Links.Provides, &Links.Needs, &Links.KernelFiles}) {
     sort(*Names);
     Names->erase(unique(*Names), Names->end());
   }
@@ -67,8 +63,7 @@ PackedUnit pack(ParseResult Parsed) {
           std::move(Parsed.Dependencies), linkageOf(Parsed.Unit)};
 }
 
-std::vector<std::vector<const ParsedUnit *>>
-splitIntoPrograms(ArrayRef<ParsedUnit> Units) {
+IntEqClasses groupBySymbols(ArrayRef<ParsedUnit> Units) {
   std::unordered_map<uint64_t, std::vector<unsigned>> Providers;
   for (auto [Position, Unit] : enumerate(Units))
     for (uint64_t Name : Unit.Packed.Links.Provides)
@@ -86,6 +81,19 @@ splitIntoPrograms(ArrayRef<ParsedUnit> Units) {
       Found->second.resize(1);
     }
   }
+  return Classes;
+}
+
+std::vector<std::vector<const ParsedUnit *>>
+splitIntoPrograms(ArrayRef<ParsedUnit> Units) {
+  IntEqClasses Classes = groupBySymbols(Units);
+  // A kernel in a header is counted, and its faults reported, once for all the
+  // units that include it.
+  std::unordered_map<uint64_t, unsigned> FirstReader;
+  for (auto [Position, Unit] : enumerate(Units))
+    for (uint64_t File : Unit.Packed.Links.KernelFiles)
+      Classes.join(Position,
+                   FirstReader.try_emplace(File, Position).first->second);
   Classes.compress();
 
   std::vector<std::vector<const ParsedUnit *>> Programs(

@@ -54,8 +54,8 @@ public:
       Result.Units.emplace_back(Builder.unitFor(File)).IsBesideMain =
           FoldersWithMain.contains(sys::path::parent_path(File));
     Result.FilesRead = Builder.filesRead();
-    if (Options.ChangedFiles)
-      keepAffected(Result, *Options.ChangedFiles, Texts);
+    if (!Options.RelatedTo.empty())
+      keepRelated(Result, Options.RelatedTo, Texts);
     return std::move(Result);
   }
 

@@ -18,8 +18,8 @@ struct ProjectOptions {
   std::string Database;
   /// A toolkit's folder, or "none"; empty to look for one.
   std::string Toolkit;
-  /// If set, only units that these files can affect are kept.
-  std::optional<std::set<std::string>> ChangedFiles;
+  /// If set, only the units that seem to be related to this file are kept.
+  std::string RelatedTo;
 };
 
 struct SourceUnit {
@@ -55,7 +55,7 @@ struct Project {
 };
 
 /// Fails for a path, database, toolkit or configuration that cannot be used,
-/// and if there is no CUDA source, unless an exclusion or ChangedFiles is why.
+/// and if there is no CUDA source, unless an exclusion or RelatedTo is why.
 llvm::Expected<Project> loadProject(const ProjectOptions &Options,
                                     Configuration &Config,
                                     SourceFiles &Sources);

@@ -176,20 +176,18 @@ TEST_F(ProjectTest, ABrokenDatabaseOrToolkitIsNamed) {
   EXPECT_THAT(errorOf(load({"."})), HasSubstr("is not a CUDA toolkit"));
 }
 
-TEST_F(ProjectTest, AChangeAffectsIncludersAndTheirCallers) {
+TEST_F(ProjectTest, AFileIsRelatedToItsIncludersAndTheirCallers) {
   Dir.write("kernel.cuh", Kernel);
-  Dir.write("launch.cu", "#include \"kernel.cuh\"\n#include \"gone.h\"\n"
-                         "void launch() { k<<<1, 1>>>(); }");
+  Dir.write("launch.cu",
+            "#include \"kernel.cuh\"\nvoid launch() { k<<<1, 1>>>(); }");
   Dir.write("main.cpp", "int main() { launch(); }");
   Dir.write("other.cu", Kernel);
-  for (const char *File : {"kernel.cuh", "main.cpp", "gone.h"}) {
-    Options.ChangedFiles = {Dir.path(File)};
+  for (const char *File : {"kernel.cuh", "main.cpp"}) {
+    Options.RelatedTo = Dir.path(File);
     EXPECT_THAT(units(), ElementsAre("launch.cu", "main.cpp")) << File;
   }
-  Options.ChangedFiles = {Dir.path("README.md")};
+  Options.RelatedTo = Dir.path("README.md");
   EXPECT_THAT(units(), IsEmpty());
-  Options.ChangedFiles = {Dir.path(".smemlint.yaml")};
-  EXPECT_THAT(units(), SizeIs(3));
 }
 
 } // namespace

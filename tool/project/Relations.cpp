@@ -1,12 +1,10 @@
 #include "tool/project/Relations.h"
-#include "tool/base/Paths.h"
 #include "tool/project/SourceTree.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
 namespace smemlint {
@@ -30,15 +28,6 @@ bool areNeighbours(StringRef First, StringRef Second) {
   Second = parent_path(Second);
   return First == Second || First == parent_path(Second) ||
          Second == parent_path(First);
-}
-
-bool isTouchedBy(const SourceUnit &Unit, StringRef Changed) {
-  if (filename(Changed) == ConfigFileName)
-    return isWithin(parent_path(Changed), Unit.Request.Path);
-  return is_contained(Unit.Reads, Changed) ||
-         any_of(Unit.AbsentIncludes, [&](StringRef Deleted) {
-           return filename(Deleted) == filename(Changed);
-         });
 }
 
 } // namespace
@@ -86,12 +75,9 @@ bool Launchers::areCalledBy(StringRef File,
   return false;
 }
 
-void keepAffected(Project &Whole, const std::set<std::string> &ChangedFiles,
-                  TextSummaries &Texts) {
+void keepRelated(Project &Whole, StringRef Edited, TextSummaries &Texts) {
   auto IsTouched = [&](const SourceUnit &Unit) {
-    return any_of(ChangedFiles, [&](StringRef Changed) {
-      return isTouchedBy(Unit, Changed);
-    });
+    return is_contained(Unit.Reads, Edited);
   };
   std::vector<SourceUnit> &Units = Whole.Units;
   DenseMap<StringRef, std::vector<unsigned>> Definers;

@@ -24,10 +24,9 @@ private:
   llvm::DenseMap<llvm::StringRef, std::vector<const SourceUnit *>> Definers;
 };
 
-/// Drops the units that \p ChangedFiles cannot affect. A unit is affected if it
-/// reads a changed file, or calls or is called by an affected unit.
-void keepAffected(Project &Whole, const std::set<std::string> &ChangedFiles,
-                  TextSummaries &Texts);
+/// Keeps the units that include \p Edited, and those that they call or are
+/// called by. This needs no parse, so an editor can afford it.
+void keepRelated(Project &Whole, llvm::StringRef Edited, TextSummaries &Texts);
 
 } // namespace smemlint
 

@@ -147,9 +147,10 @@ public:
     bool IsStandIn =
         File && !Sources.isInSystemHeader(Hash) &&
         File->getName().starts_with((BuiltinRoot + "stand-in/").str());
+    if (!File || !Sources.isInSystemHeader(Hash))
+      dependOnSearch(Hash, Name, IsAngled, File);
     if (File && !IsStandIn)
       return;
-    dependOnAbsence(Hash, Name, IsAngled);
     Log.Problems.push_back({spanOf(Sources, NameRange.getBegin()),
                             ("'" + Name + "' file not found" +
                              (IsStandIn ? "; using built-in declarations" : ""))
@@ -162,8 +163,8 @@ public:
                   SrcMgr::CharacteristicKind) override {
     if (File)
       depend(File->getName());
-    else if (!PP.getSourceManager().isInSystemHeader(Place))
-      dependOnAbsence(Place, Name, IsAngled);
+    if (!PP.getSourceManager().isInSystemHeader(Place))
+      dependOnSearch(Place, Name, IsAngled, File);
   }
 
 private:
@@ -173,21 +174,28 @@ private:
       Log.Dependencies.insert(std::move(Absolute));
   }
 
-  void dependOnAbsence(SourceLocation From, StringRef Name, bool IsAngled) {
+  /// Notes each place where a new header would be taken instead of \p Found.
+  void dependOnSearch(SourceLocation From, StringRef Name, bool IsAngled,
+                      OptionalFileEntryRef Found) {
     if (llvm::sys::path::is_absolute(Name))
       return depend(Name);
+    auto EndsIn = [&](StringRef Folder) {
+      std::string Path = (Folder + "/" + Name).str();
+      depend(Path);
+      return Found && Found->getNameAsRequested() == Path;
+    };
     const SourceManager &Sources = PP.getSourceManager();
     if (auto Includer = Sources.getFileEntryRefForID(Sources.getFileID(From));
-        Includer && !IsAngled)
-      depend(Includer->getDir().getName() + "/" + Name);
-    for (const DirectoryLookup &Folder :
-         PP.getHeaderSearchInfo().search_dir_range())
-      depend(Folder.getName() + "/" + Name);
+        Includer && !IsAngled && EndsIn(Includer->getDir().getName()))
+      return;
+    HeaderSearch &Search = PP.getHeaderSearchInfo();
+    for (const DirectoryLookup &Folder : Search.search_dir_range())
+      if (EndsIn(Folder.getName()))
+        break;
     // Clang drops a folder that does not exist yet from its search path.
-    for (const auto &Folder :
-         PP.getHeaderSearchInfo().getHeaderSearchOpts().UserEntries)
-      if (Folder.Group == frontend::Angled)
-        depend(Folder.Path + "/" + Name);
+    for (const auto &Folder : Search.getHeaderSearchOpts().UserEntries)
+      if (Folder.Group == frontend::Angled && EndsIn(Folder.Path))
+        break;
   }
 
   Preprocessor &PP;
