@@ -46,11 +46,13 @@ Expected<Reproducer> Reproducer::make(const ReproducerInput &Input) {
   for (auto [Name, Value] : Flags)
     if (Error Failed = Made.addFlag(Name, Value))
       return Failed;
-  // As on a command line, these come after every macro.
-  for (auto [Name, Value] : Flags)
-    if (Error Failed =
-            Name == "-include" ? Made.include(Value) : Error::success())
-      return Failed;
+  // As on a command line, these come after every macro. nvcc has no -imacros,
+  // so such a file is included whole.
+  for (StringRef Forced : {"-imacros", "-include"})
+    for (auto [Name, Value] : Flags)
+      if (Error Failed =
+              Name == Forced ? Made.include(Value) : Error::success())
+        return Failed;
   if (Error Failed = Made.include(Unit))
     return Failed;
   return Made;

@@ -106,6 +106,9 @@ TEST_F(CommandLine, FlagsReachTheParser) {
   write("a.cu", kernel("\n#ifdef SAFE\n__syncthreads();\n#endif") + Launch);
   EXPECT_THAT(lint(), findsRace());
   EXPECT_THAT(lint({"--", "-DSAFE"}), isClean());
+  write("safe.h", "#define SAFE\nThis is not C++.\n");
+  EXPECT_THAT(lint({"--fail-on-unanalysed", "--", "-imacros", "safe.h"}),
+              isClean());
   EXPECT_THAT(lint({"--dump-ir"}), exits(0, HasSubstr("reverse"), ""));
   write("build/compile_commands.json",
         R"([{"directory": "..", "file": "a.cu", "command": "nvcc -DSAFE"}])");

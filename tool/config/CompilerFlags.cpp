@@ -1,4 +1,5 @@
 #include "tool/config/CompilerFlags.h"
+#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Files.h"
 #include "tool/base/Paths.h"
@@ -17,6 +18,7 @@ enum class Meaning : uint8_t {
   SystemInclude,
   QuoteInclude,
   ForcedInclude,
+  ForcedMacros,
   Define,
   Undefine,
   Standard,
@@ -26,6 +28,7 @@ enum class Meaning : uint8_t {
   Toolkit,
   OptionsFile,
   HostFlags,
+  FrontendFlag,
   /// Its value may look like a flag, and is meant for another program.
   Ignored
 };
@@ -39,12 +42,13 @@ struct FlagWithValue {
 constexpr FlagWithValue FlagsWithValues[] = {
     {Meaning::Ignored, "-o --output-file -MF -MT -MQ -ccbin --compiler-bindir "
                        "-Xptxas --ptxas-options -Xlinker --linker-options "
-                       "-Xnvlink -Xfatbin -Xcudafe -Xcicc -Xclang -Xassembler "
+                       "-Xnvlink -Xfatbin -Xcudafe -Xcicc -Xassembler "
                        "-Xcuda-ptxas -mllvm -include-pch"},
     {Meaning::Include, "-I --include-path --include-directory"},
     {Meaning::SystemInclude, "-isystem --system-include -idirafter"},
     {Meaning::QuoteInclude, "-iquote"},
-    {Meaning::ForcedInclude, "-include --pre-include"},
+    {Meaning::ForcedInclude, "-include --include --pre-include"},
+    {Meaning::ForcedMacros, "-imacros --imacros"},
     {Meaning::Define, "-D --define-macro"},
     {Meaning::Undefine, "-U --undefine-macro"},
     {Meaning::Standard, "-std --std"},
@@ -54,7 +58,8 @@ constexpr FlagWithValue FlagsWithValues[] = {
     {Meaning::Relocatable, "-rdc --relocatable-device-code"},
     {Meaning::Toolkit, "--cuda-path"},
     {Meaning::OptionsFile, "-optf --options-file"},
-    {Meaning::HostFlags, "-Xcompiler --compiler-options"}};
+    {Meaning::HostFlags, "-Xcompiler --compiler-options"},
+    {Meaning::FrontendFlag, "-Xclang"}};
 
 /// These may be joined to their value without an equals sign.
 constexpr StringLiteral JoinedFlags[] = {"-I",       "-D",      "-U",
@@ -88,6 +93,18 @@ void addArch(std::vector<uint32_t> &Archs, uint32_t Arch) {
     Archs.insert(upper_bound(Archs, Arch, std::greater<>()), Arch);
 }
 
+bool compilesFor(unsigned ToolkitVersion, unsigned Arch) {
+  if (ToolkitVersion >= 13000)
+    return Arch >= 75 && Arch != 101;
+  if (Arch == 88 || Arch == 110)
+    return false;
+  unsigned Since = Arch == 103 || Arch == 121 ? 12090
+                   : Arch >= 100              ? 12080
+                   : Arch >= 89               ? 11080
+                                              : 0;
+  return ToolkitVersion >= Since;
+}
+
 class Translator {
 public:
   explicit Translator(StringRef Folder) : Folder(Folder) {}
@@ -100,8 +117,8 @@ public:
   }
 
   CompilerFlags Result;
-  /// What -Xcompiler passes on, still to be translated.
-  std::vector<std::string> HostWords;
+  /// What -Xcompiler and -Xclang pass on, still to be translated.
+  std::vector<std::string> HostWords, FrontendWords;
 
 private:
   Error takeFlag(ArrayRef<std::string> &Words) {
@@ -162,10 +179,12 @@ private:
     case Meaning::QuoteInclude:
       add("-iquote", resolvePath(Folder, Value));
       break;
-    case Meaning::ForcedInclude: {
+    case Meaning::ForcedInclude:
+    case Meaning::ForcedMacros: {
       // A name that is not here is looked for along the include path.
       std::string File = resolvePath(Folder, Value);
-      add("-include", sys::fs::exists(File) ? File : Value.str());
+      add(Means == Meaning::ForcedInclude ? "-include" : "-imacros",
+          sys::fs::exists(File) ? File : Value.str());
       break;
     }
     case Meaning::Define:
@@ -201,6 +220,9 @@ private:
       // The value of a host flag may come in the next -Xcompiler.
       append_range(HostWords, splitCommand(Value));
       break;
+    case Meaning::FrontendFlag:
+      FrontendWords.push_back(Value.str());
+      break;
     case Meaning::Ignored:
       break;
     }
@@ -223,6 +245,8 @@ private:
 
   /// Finds each sm_NN and compute_NN, as in "arch=compute_80,code=[sm_80]".
   void addArchs(StringRef Value) {
+    if (Value == "all" || Value == "all-major")
+      Result.Group = Value == "all" ? ArchGroup::All : ArchGroup::AllMajor;
     for (StringRef Prefix : {"sm_", "compute_"}) {
       for (StringRef Rest = Value; Rest.contains(Prefix);) {
         Rest = Rest.split(Prefix).second;
@@ -250,11 +274,23 @@ private:
 
 } // namespace
 
+void CompilerFlags::expandGroup(unsigned ToolkitVersion) {
+  assert(Group != ArchGroup::None);
+  // all-major has the oldest architecture too, as sm_75 in CUDA 13.
+  bool IsOldest = true;
+  for (const ArchLimits &Each : knownArchs())
+    if (compilesFor(ToolkitVersion ? ToolkitVersion : UINT_MAX, Each.Arch) &&
+        (std::exchange(IsOldest, false) || Group == ArchGroup::All ||
+         Each.Arch % 10 == 0))
+      addArch(Archs, Each.Arch);
+}
+
 void CompilerFlags::append(const CompilerFlags &Later) {
   append_range(Flags, Later.Flags);
   append_range(ResponseFiles, Later.ResponseFiles);
-  if (!Later.Archs.empty()) {
+  if (Later.namesArchs()) {
     Archs = Later.Archs;
+    Group = Later.Group;
     ArchSuffixes = Later.ArchSuffixes;
   }
   if (!Later.Toolkit.empty())
@@ -263,13 +299,21 @@ void CompilerFlags::append(const CompilerFlags &Later) {
 
 Expected<CompilerFlags> translateFlags(ArrayRef<std::string> Words,
                                        StringRef Folder) {
-  Translator Main(Folder), Host(Folder);
+  Translator Main(Folder), Host(Folder), Frontend(Folder);
   if (Error Failed = Main.translate(Words))
     return Failed;
   if (Error Failed = Host.translate(Main.HostWords))
     return Failed;
-  append_range(Main.Result.Flags, Host.Result.Flags);
-  append_range(Main.Result.ResponseFiles, Host.Result.ResponseFiles);
+  if (Error Failed = Frontend.translate(Main.FrontendWords))
+    return Failed;
+  // Wherever they stand, nvcc puts host flags before its own, and Clang puts
+  // those of -Xclang after. So `-DN=1 -Xcompiler -DN=2` makes N 1.
+  std::vector<std::string> &Flags = Main.Result.Flags;
+  Flags.insert(Flags.begin(), Host.Result.Flags.begin(),
+               Host.Result.Flags.end());
+  append_range(Flags, Frontend.Result.Flags);
+  for (const Translator *Each : {&Host, &Frontend})
+    append_range(Main.Result.ResponseFiles, Each->Result.ResponseFiles);
   return std::move(Main.Result);
 }
 

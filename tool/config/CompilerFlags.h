@@ -11,9 +11,14 @@
 
 namespace smemlint {
 
+/// nvcc's -arch=all-major and -arch=all. What they stand for depends on the
+/// toolkit's release.
+enum class ArchGroup : uint8_t { None, AllMajor, All };
+
 struct CompilerFlags {
   /// In Clang's spelling with absolute paths. -I, -D, -U, -x and -std= are
-  /// joined to their value; -isystem, -iquote and -include come before it.
+  /// joined to their value; -isystem, -iquote, -include and -imacros come
+  /// before it.
   std::vector<std::string> Flags;
   /// 90 for sm_90; newest first.
   std::vector<uint32_t> Archs;
@@ -23,7 +28,12 @@ struct CompilerFlags {
   std::string Toolkit;
   /// The absolute paths of the response files that the flags were read from.
   std::vector<std::string> ResponseFiles;
+  ArchGroup Group = ArchGroup::None;
 
+  bool namesArchs() const { return !Archs.empty() || Group != ArchGroup::None; }
+  /// Adds the members of Group to Archs. \p ToolkitVersion is 12040 for
+  /// CUDA 12.4, and 0 for the newest release known.
+  void expandGroup(unsigned ToolkitVersion);
   /// Adds flags that come later on the command line.
   void append(const CompilerFlags &Later);
 };

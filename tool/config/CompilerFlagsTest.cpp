@@ -40,6 +40,34 @@ TEST(CompilerFlags, TakesMacrosFromHostFlags) {
               ElementsAre("-DA", "-DB", "-I/no/inc"));
 }
 
+TEST(CompilerFlags, HostFlagsComeBeforeNvccsOwn) {
+  EXPECT_THAT(translate("nvcc -DN=1 -Xcompiler -DN=2").Flags,
+              ElementsAre("-DN=2", "-DN=1"));
+}
+
+TEST(CompilerFlags, AGroupOfArchitecturesDependsOnTheToolkit) {
+  auto Expanded = [](StringRef Command, unsigned Version) {
+    CompilerFlags Flags = translate(Command);
+    Flags.expandGroup(Version);
+    return Flags.Archs;
+  };
+  EXPECT_THAT(Expanded("nvcc -arch=all-major", 13000),
+              ElementsAre(120, 110, 100, 90, 80, 75));
+  EXPECT_THAT(Expanded("nvcc -arch=all-major", 12040),
+              ElementsAre(90, 80, 70, 60, 50));
+  EXPECT_THAT(Expanded("nvcc -arch all", 13000),
+              ElementsAre(121, 120, 110, 103, 100, 90, 89, 88, 87, 86, 80, 75));
+}
+
+TEST(CompilerFlags, ReadsClangsWaysToForceAHeader) {
+  EXPECT_THAT(
+      translate("clang++ -Xclang -include-pch -Xclang a.pch -Xclang -include "
+                "-Xclang a.h "
+                "--include=b.h -imacros c.h")
+          .Flags,
+      ElementsAre("-include", "b.h", "-imacros", "c.h", "-include", "a.h"));
+}
+
 TEST(CompilerFlags, KeepsCommasThatBelongToAMacro) {
   EXPECT_THAT(translate(R"(nvcc '-DF(a,b)=a' '-DS="x,y"' '-DL=1\,2')").Flags,
               ElementsAre("-DF(a,b)=a", "-DS=\"x,y\"", "-DL=1,2"));

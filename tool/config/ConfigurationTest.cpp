@@ -17,6 +17,17 @@ std::string errorIn(StringRef Text) {
   return errorOf(parseConfigFile(Text, Path));
 }
 
+TEST(Settings, ArchitecturesAreReadAsPeopleWriteThem) {
+  Settings Values;
+  EXPECT_EQ(toString(Values.addArchs("SM_80,8.6,9.0a,12.0f,compute_75,89")),
+            "");
+  EXPECT_THAT(Values.Archs, ElementsAre(80, 86, 90, 120, 75, 89));
+  EXPECT_THAT(Values.ArchSuffixes, ElementsAre(Pair(90, 'a'), Pair(120, 'f')));
+  for (const char *Name : {"9.", "1.00", "90af", "sm_"})
+    EXPECT_THAT(toString(Values.addArchs(Name)),
+                HasSubstr("unknown architecture"));
+}
+
 TEST(ConfigFile, ReadsEveryKey) {
   Settings Values = parse(R"(version: 1
 checks: ['-*', cuda-smem-*, -cuda-smem-overlap]

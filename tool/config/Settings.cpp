@@ -23,6 +23,20 @@ Error unknownArch(StringRef Name) {
                  join(Known, ", "));
 }
 
+/// sm_90, compute_90, 90 or 9.0, each with an optional a or f.
+std::optional<uint32_t> parseArch(StringRef Name) {
+  if (!Name.consume_front("sm_"))
+    Name.consume_front("compute_");
+  if (!Name.consume_back("a"))
+    Name.consume_back("f");
+  auto [Major, Minor] = Name.split('.');
+  uint32_t Arch = 0;
+  if ((Name.contains('.') && Minor.size() != 1) ||
+      StringRef((Major + Minor).str()).getAsInteger(10, Arch))
+    return std::nullopt;
+  return Arch;
+}
+
 std::optional<InputFact> parseFact(StringRef Text) {
   constexpr std::pair<StringLiteral, ir::Op> Relations[] = {
       {"==", ir::Op::Eq}, {"!=", ir::Op::Ne}, {"<=", ir::Op::Le},
@@ -84,17 +98,13 @@ Error Settings::addArchs(StringRef List) {
   if (splitList(List).empty())
     return unknownArch(List);
   for (StringRef Name : splitList(List)) {
-    StringRef Rest = Name;
-    if (!Rest.consume_front("sm_"))
-      Rest.consume_front("compute_");
-    uint32_t Arch = 0;
-    if (Rest.consumeInteger(10, Arch) || !findArch(Arch) ||
-        !is_contained({"", "a", "f"}, Rest))
+    std::optional<uint32_t> Arch = parseArch(Name.lower());
+    if (!Arch || !findArch(*Arch))
       return unknownArch(Name);
-    if (!is_contained(Archs, Arch))
-      Archs.push_back(Arch);
-    if (!Rest.empty())
-      ArchSuffixes[Arch] = Rest.front();
+    if (!is_contained(Archs, *Arch))
+      Archs.push_back(*Arch);
+    if (isAlpha(Name.back()))
+      ArchSuffixes[*Arch] = toLower(Name.back());
   }
   return Error::success();
 }
@@ -139,7 +149,7 @@ void Settings::overrideWith(const Settings &Stronger) {
   for (auto [One, Level] : Stronger.Severities)
     Severities[One] = Level;
   // A stronger -arch flag is chosen once no weaker `arch` stands in its way.
-  if (!Stronger.Archs.empty() || !Stronger.Compiler.Archs.empty()) {
+  if (!Stronger.Archs.empty() || Stronger.Compiler.namesArchs()) {
     Archs = Stronger.Archs;
     ArchSuffixes = Stronger.ArchSuffixes;
   }

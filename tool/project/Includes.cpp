@@ -29,7 +29,7 @@ SearchPath searchPathOf(ArrayRef<std::string> Flags) {
       Search.Quoted.push_back(Value.str());
     else if (Flag == "-isystem")
       Search.System.push_back(Value.str());
-    else if (Flag == "-include")
+    else if (Flag == "-include" || Flag == "-imacros")
       Search.Forced.push_back(Value.str());
   }
   return Search;

@@ -112,6 +112,9 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Compiler.append(Values.Compiler);
   ResponseFiles.insert(Compiler.ResponseFiles.begin(),
                        Compiler.ResponseFiles.end());
+  Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);
+  if (Compiler.Group != ArchGroup::None)
+    Compiler.expandGroup(toolkitVersion(Unit.Request.Toolkit));
   erase_if(Compiler.Archs, [](uint32_t Arch) { return !findArch(Arch); });
 
   IncludeClosure Closure = Includes.follow(File, Compiler.Flags, !Own);
@@ -124,7 +127,6 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
       Values.Archs.empty() ? Compiler.ArchSuffixes : Values.ArchSuffixes;
   if (!Unit.Request.Archs.empty() && Suffixes.contains(Unit.Request.Archs[0]))
     Unit.Request.ArchSuffix = Suffixes.at(Unit.Request.Archs[0]);
-  Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);
   Unit.Reads = std::move(Closure.Files);
   Unit.AbsentIncludes = std::move(Closure.Absent);
   Unit.AssumedBlock = Values.AssumedBlock;

@@ -44,6 +44,8 @@ void addMacros(Words &To, const PreprocessorOptions &Options) {
         !Name.starts_with("SMEMLINT_"))
       llvm::append_values(To, IsUndefined ? "-U" : "-D", Definition);
   }
+  for (const std::string &Header : Options.MacroIncludes)
+    llvm::append_values(To, "-imacros", Header);
   for (StringRef Header : Options.Includes)
     if (!Header.starts_with("__clang_") &&
         !Header.contains(ExportedHeadersMark))

@@ -129,8 +129,8 @@ static void addStandard(Dialect &To, StringRef Standard, Language Kind) {
 static Error addProjectFlags(Dialect &To, const ParseRequest &Request,
                              Language Kind) {
   static constexpr StringLiteral Options[] = {
-      "-I", "-isystem", "-iquote", "-idirafter", "-include",
-      "-D", "-U",       "-std=",   "-x"};
+      "-I",       "-isystem", "-iquote", "-idirafter", "-include",
+      "-imacros", "-D",       "-U",      "-std=",      "-x"};
   for (size_t I = 0; I < Request.Flags.size(); ++I) {
     StringRef Value = Request.Flags[I];
     if (Value == "-fgpu-rdc" && Kind == Language::Cuda)
@@ -149,8 +149,8 @@ static Error addProjectFlags(Dialect &To, const ParseRequest &Request,
       addMacro(To, *Option, Value);
     else if (*Option == "-std=")
       addStandard(To, Value, Kind);
-    else if (*Option == "-include")
-      add(To.ProjectFlags, {"-include", Value.str()});
+    else if (*Option == "-include" || *Option == "-imacros")
+      add(To.ProjectFlags, {Option->str(), Value.str()});
     else if (*Option != "-x")
       addFolder(To, *Option, Value, Request.WorkingDirectory);
   }

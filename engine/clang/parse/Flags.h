@@ -15,7 +15,8 @@ splitFlags(llvm::ArrayRef<std::string> Words) {
   for (size_t I = 0; I < Words.size(); ++I) {
     llvm::StringRef Word = Words[I];
     size_t NameLength = Word.starts_with("-std=") ? 5 : 2;
-    if (llvm::is_contained({"-isystem", "-iquote", "-include"}, Word) &&
+    if (llvm::is_contained({"-isystem", "-iquote", "-include", "-imacros"},
+                           Word) &&
         I + 1 < Words.size())
       Flags.emplace_back(Word, Words[++I]);
     else

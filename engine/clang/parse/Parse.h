@@ -15,8 +15,8 @@ struct ParseRequest {
   std::string Path;
   /// Relative paths in Flags start here.
   std::string WorkingDirectory;
-  /// The project's flags in Clang's spelling: -I, -isystem, -include, -D, -U,
-  /// -std= and -fgpu-rdc.
+  /// The project's flags in Clang's spelling: -I, -isystem, -include, -imacros,
+  /// -D, -U, -std= and -fgpu-rdc.
   std::vector<std::string> Flags;
   /// 90 for sm_90. The file is parsed for the first, or for sm_80.
   std::vector<uint32_t> Archs;
@@ -42,8 +42,8 @@ struct ParseProblem {
 struct ParseResult {
   ir::Unit Unit;
   std::vector<ParseProblem> Problems;
-  /// The absolute paths of the files read, and of the places where an absent
-  /// header was looked for.
+  /// The absolute paths of the files read, and of the places where a header
+  /// was looked for: a new file there would change the result.
   std::vector<std::string> Dependencies;
 };
 
