@@ -115,6 +115,33 @@ TEST_F(CommandLine, FlagsReachTheParser) {
   EXPECT_THAT(lint(), isClean());
 }
 
+TEST_F(CommandLine, NvccsVariablesGoAroundItsFlags) {
+  write("a.cu", kernel("\n#if SAFE\n__syncthreads();\n#endif") + Launch);
+  auto With = [&](StringRef Variable) {
+    return run(
+        {Variable, SMEMLINT_PROGRAM, "--cuda-path=none", "--no-repairs"});
+  };
+  EXPECT_THAT(With("NVCC_PREPEND_FLAGS=-DOTHER,SAFE"), isClean());
+  write("compile_commands.json",
+        R"([{"directory": ".", "file": "a.cu", "command": "nvcc -DSAFE=1"}])");
+  EXPECT_THAT(With("NVCC_PREPEND_FLAGS=-DSAFE=0"), isClean());
+  EXPECT_THAT(With("NVCC_APPEND_FLAGS=-DSAFE=0"), findsRace());
+}
+
+TEST_F(CommandLine, TheCacheNoticesAnotherIncludePathVariable) {
+  write("a.cu", "#include <sync.h>\n" + kernel("SYNC") + Launch);
+  write(".safe/sync.h", "#define SYNC __syncthreads();\n");
+  write(".racy/sync.h", "#define SYNC\n");
+  auto With = [&](StringRef Variable) {
+    return run({Variable, SMEMLINT_PROGRAM, "--cuda-path=none", "--no-repairs",
+                "--fail-on-unanalysed"});
+  };
+  for (std::string Name : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    EXPECT_THAT(With(Name + "=.safe"), isClean());
+    EXPECT_THAT(With(Name + "=.racy"), findsRace());
+  }
+}
+
 TEST_F(CommandLine, AStaleCompileCommandCostsOnlyItsFile) {
   write("a.cu", racy());
   write("b.cu", correct());

@@ -56,10 +56,9 @@ std::optional<std::string> findBelow(StringRef Folder, unsigned Depth) {
 
 } // namespace
 
-bool CompileCommand::runsNvcc() const {
-  return any_of(Words,
-                [](StringRef Word) { return path::filename(Word) == "nvcc"; });
-}
+bool isNvcc(StringRef Word) { return path::filename(Word) == "nvcc"; }
+
+bool CompileCommand::runsNvcc() const { return any_of(Words, isNvcc); }
 
 Expected<CompileDatabase> CompileDatabase::load(StringRef Path) {
   std::string File =

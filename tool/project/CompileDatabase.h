@@ -9,6 +9,9 @@
 
 namespace smemlint {
 
+/// Whether a word of a command is the program nvcc.
+bool isNvcc(llvm::StringRef Word);
+
 /// A command is data only: nothing that it names is ever run.
 struct CompileCommand {
   std::string Folder;

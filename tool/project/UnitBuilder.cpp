@@ -3,6 +3,7 @@
 #include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
+#include "tool/project/Environment.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -93,7 +94,7 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
           : nullptr;
   auto Translate = [&](const CompileCommand &Command) {
     Expected<CompilerFlags> Flags =
-        translateFlags(Command.Words, Command.Folder);
+        translateFlags(withNvccVariables(Command), Command.Folder);
     if (Flags)
       return std::move(*Flags);
     Unit.Failure = "in its compile command, " + toString(Flags.takeError());
@@ -108,8 +109,11 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   }
   if (const CompileCommand *Command = Own ? Own : Nearest)
     Unit.HasOtherCompiler = !Command->runsNvcc();
+  else
+    Compiler = Translate({workingDirectory(), {"nvcc"}});
   const Settings &Values = Config.settingsFor(File);
   Compiler.append(Values.Compiler);
+  Compiler.append(includePathVariables(File));
   ResponseFiles.insert(Compiler.ResponseFiles.begin(),
                        Compiler.ResponseFiles.end());
   Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);

@@ -5,6 +5,7 @@
 #include "engine/clang/parse/PaddedText.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -134,6 +135,10 @@ private:
     std::string Key = join_items(
         '\n', SMEMLINT_FRONTEND_HASH, clang::getClangFullVersion(), Name,
         utostr(Layers.empty() ? 0 : Layers.back().Hash), join(Job.Flags, "\n"));
+    // Clang's driver reads these by itself, and they can hide a library's
+    // header.
+    for (StringRef Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
+      Key += '\n' + sys::Process::GetEnv(Variable).value_or("");
     auto Layer = loadOrCompile(
         Request.PrecompiledDirectory, Key, [&]() -> Expected<CompiledHeader> {
           if (!IsOptional)
