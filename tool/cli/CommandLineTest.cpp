@@ -3,6 +3,7 @@
 #include "tests/support/TestProject.h"
 #include "llvm/ADT/StringExtras.h"
 #include <csignal>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace testing;
@@ -151,6 +152,33 @@ TEST_F(CommandLine, AStaleCompileCommandCostsOnlyItsFile) {
   EXPECT_THAT(lint(), exits(2, HasSubstr("[cuda-smem-race]"),
                             AllOf(HasSubstr("b.cu: error: not analysed"),
                                   HasSubstr("gone.rsp"))));
+}
+
+TEST_F(CommandLine, ADatabaseFromAnotherMachineIsNamed) {
+  write("a.cu", correct());
+  write("build/compile_commands.json",
+        R"([{"directory": "/no/such", "file": "a.cu", "command": "nvcc"}])");
+  EXPECT_THAT(
+      lint(),
+      exits(0, "",
+            HasSubstr(
+                "compile_commands.json: warning: it lists no file in '.'")));
+  EXPECT_THAT(lint({"-p", "build", "."}), refuses("such as '/no/such/a.cu'"));
+}
+
+TEST_F(CommandLine, AFileThatCannotBeSearchedForKernelsFailsTheRun) {
+  write("a.cu", correct());
+  for (const char *Name : {"b.cuh", "c.cpp"})
+    ASSERT_FALSE(
+        sys::fs::setPermissions(write(Name, racy()), sys::fs::no_perms));
+  std::vector<StringRef> Command;
+  if (geteuid() == 0)
+    Command = {"setpriv", "--bounding-set=-dac_override,-dac_read_search"};
+  append_values(Command, SMEMLINT_PROGRAM, "--cuda-path=none");
+  EXPECT_THAT(run(Command),
+              exits(2, "",
+                    AllOf(HasSubstr("b.cuh: error: not analysed"),
+                          HasSubstr("c.cpp: error: not analysed"))));
 }
 
 TEST_F(CommandLine, ACallerInCGivesTheSize) {

@@ -7,7 +7,9 @@
 
 namespace smemlint {
 
-constexpr llvm::StringLiteral ConfigFileName = ".smemlint.yaml";
+/// A folder may have one of these.
+constexpr llvm::StringLiteral ConfigFileNames[] = {".smemlint.yaml",
+                                                   ".smemlint.yml"};
 
 struct ConfigFile {
   Settings Values;

@@ -10,19 +10,29 @@ using llvm::sys::path::parent_path;
 
 namespace smemlint {
 
+/// \p Paths are the configuration files of one folder.
+static Expected<ConfigFile> readConfigFile(ArrayRef<std::string> Paths) {
+  if (Paths.size() > 1)
+    return failure("both '" + Paths[0] + "' and '" + Paths[1] +
+                   "' exist; keep one");
+  Expected<std::string> Text = readFile(Paths.front());
+  return Text ? parseConfigFile(*Text, Paths.front()) : Text.takeError();
+}
+
 const std::optional<Configuration::Loaded> &
 Configuration::load(StringRef Folder) {
   auto [Entry, IsNew] = Folders.try_emplace(Folder);
   if (!IsNew)
     return Entry->second;
-  std::string Path = joinPath(Folder, ConfigFileName);
-  if (!sys::fs::exists(Path))
+  std::vector<std::string> Paths;
+  for (StringRef Name : ConfigFileNames)
+    if (std::string Path = joinPath(Folder, Name); sys::fs::exists(Path))
+      Paths.push_back(std::move(Path));
+  if (Paths.empty())
     return Entry->second;
 
-  FilesRead.push_back(Path);
-  Expected<std::string> Text = readFile(Path);
-  Expected<ConfigFile> File =
-      Text ? parseConfigFile(*Text, Path) : Text.takeError();
+  append_range(FilesRead, Paths);
+  Expected<ConfigFile> File = readConfigFile(Paths);
   if (File) {
     Entry->second = Loaded{*File, File->Values};
     Entry->second->Effective.overrideWith(CommandLine);

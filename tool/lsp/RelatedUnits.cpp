@@ -43,7 +43,7 @@ std::vector<std::string> unitsOf(LintOptions Options, std::string Path,
 } // namespace
 
 bool holdsCuda(StringRef File, SourceFiles &Sources) {
-  if (File.ends_with(".cu") || File.ends_with(".cuh"))
+  if (File.ends_with_insensitive(".cu") || File.ends_with_insensitive(".cuh"))
     return true;
   if (sourceKind(File) == SourceKind::Other)
     return false;

@@ -156,8 +156,9 @@ private:
     if (!std::exchange(Client.WatchesFiles, false))
       return Error::success();
     json::Array Watchers;
-    for (StringRef Glob : {"**/*.{cu,cuh,h,hpp,c,cpp,cc}", "**/.smemlint.yaml",
-                           "**/compile_commands.json"})
+    for (StringRef Glob :
+         {"**/*.{cu,cuh,h,hpp,c,cpp,cc}", "**/.smemlint.{yaml,yml}",
+          "**/compile_commands.json"})
       Watchers.push_back(json::Object{{"globPattern", Glob}});
     json::Object Registration{
         {"id", ServerName},

@@ -65,7 +65,7 @@ void Workspace::refresh(const std::string &Path) {
 
 void Workspace::changedOnDisk(const std::string &Path) {
   StringRef Name = sys::path::filename(Path);
-  if (Name == ConfigFileName || Name == "compile_commands.json") {
+  if (is_contained(ConfigFileNames, Name) || Name == "compile_commands.json") {
     for (const std::string &Each : make_first_range(Documents))
       refresh(Each);
   } else if (!Documents.count(Path)) {

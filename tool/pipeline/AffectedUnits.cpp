@@ -11,8 +11,9 @@ namespace smemlint {
 static bool isBelowChangedConfig(StringRef File, Changes &Changed) {
   for (StringRef Folder = parent_path(File); !Folder.empty();
        Folder = parent_path(Folder))
-    if (Changed.includes(joinPath(Folder, ConfigFileName)))
-      return true;
+    for (StringRef Name : ConfigFileNames)
+      if (Changed.includes(joinPath(Folder, Name)))
+        return true;
   return false;
 }
 

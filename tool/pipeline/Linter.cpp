@@ -63,6 +63,7 @@ std::set<std::string> Linter::inputs() const {
 }
 
 Error Linter::filter(const Project &Whole, Report &Unfiltered) {
+  append_range(Unfiltered.Warnings, Whole.Warnings);
   filterReport(Unfiltered, Config, Whole.ContextFiles, Sources);
   if (Known)
     Known->apply(Unfiltered, Sources);

@@ -166,8 +166,8 @@ StageRunner::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
   if (Error Failed = parseInto(Parsed, LeftOut, Unsaved))
     return Failed;
 
-  for (const auto &[Folder, Reason] : Whole.Unreadable)
-    Parsed.push_back({{{Folder}}, Reason});
+  for (const auto &[Path, Reason] : Whole.Unreadable)
+    Parsed.push_back({{{Path}}, Reason});
   sort(Parsed, [](const ParsedUnit &A, const ParsedUnit &B) {
     return A.Source.Request.Path < B.Source.Request.Path;
   });

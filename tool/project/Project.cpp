@@ -38,6 +38,7 @@ public:
   Expected<Project> load() {
     if (Error Failed = gatherFiles())
       return Failed;
+    noteUnreadableFiles();
     chooseSources();
     chooseHeaders();
     chooseCallers();
@@ -54,6 +55,7 @@ public:
       Result.Units.emplace_back(Builder.unitFor(File)).IsBesideMain =
           FoldersWithMain.contains(sys::path::parent_path(File));
     Result.FilesRead = Builder.filesRead();
+    Result.Warnings = Builder.warnings();
     if (!Options.RelatedTo.empty())
       keepRelated(Result, Options.RelatedTo, Texts);
     return std::move(Result);
@@ -100,6 +102,15 @@ private:
       append_range(Result.Unreadable, Listing.Unreadable);
     }
     return Builder.takeError();
+  }
+
+  /// Only its text tells whether a header or C++ file matters. Other files
+  /// become units, and fail when they are parsed.
+  void noteUnreadableFiles() {
+    for (const std::string &File : Files)
+      if (sourceKind(File) != SourceKind::Cuda && !Named.contains(File) &&
+          !Sources.text(File) && fs::is_regular_file(File))
+        Result.Unreadable.emplace_back(File, "cannot be read");
   }
 
   bool isCudaSource(StringRef File) {

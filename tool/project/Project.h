@@ -48,8 +48,10 @@ struct Project {
   std::vector<SourceUnit> Included;
   /// Files that are read only because a header was asked for, and needs them.
   std::set<std::string> ContextFiles;
-  /// Folders that could not be searched, each with the reason.
+  /// Folders and files that could not be searched, each with the reason.
   std::vector<std::pair<std::string, std::string>> Unreadable;
+  /// Remarks for the summary, such as a database that is of no use.
+  std::vector<Note> Warnings;
   /// The databases, response files, sources and headers that were consulted.
   std::set<std::string> FilesRead;
 };

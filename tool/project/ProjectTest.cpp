@@ -64,6 +64,20 @@ TEST_F(ProjectTest, SearchesFoldersButNotBuildTreesOrLoops) {
   EXPECT_THAT(units(), ElementsAre("src/a.cu", "src/cuda.cpp"));
 }
 
+TEST_F(ProjectTest, ExtensionsMayBeInCapitals) {
+  Dir.write("A.CU", "");
+  Dir.write("B.CUH", Kernel);
+  EXPECT_THAT(units(), ElementsAre("A.CU", "B.CUH"));
+}
+
+TEST_F(ProjectTest, TheConfigurationHasTwoNamesButNotBoth) {
+  Dir.write("a.cu", "");
+  Dir.write(".smemlint.yml", "arch: sm_75");
+  EXPECT_THAT(request("a.cu").Archs, ElementsAre(75));
+  Dir.write(".smemlint.yaml", "");
+  EXPECT_THAT(errorOf(load({"."})), HasSubstr("keep one"));
+}
+
 TEST_F(ProjectTest, NothingToDoIsAnErrorUnlessItWasExcluded) {
   Dir.write("empty/notes.txt", "");
   EXPECT_THAT(errorOf(load({"empty"})), HasSubstr("no CUDA sources in"));

@@ -1,5 +1,6 @@
 #include "tool/project/SourceTree.h"
 #include "tool/base/Paths.h"
+#include "tool/config/ConfigFile.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -30,10 +31,11 @@ bool isGenerated(StringRef Folder) {
 }
 
 bool hasBuildFile(StringRef Folder) {
-  constexpr StringLiteral Names[] = {
-      "CMakeLists.txt", "Makefile",     "meson.build",   "setup.py",
-      "pyproject.toml", "MODULE.bazel", ".smemlint.yaml"};
-  return any_of(Names, [&](StringRef Name) { return holds(Folder, Name); });
+  constexpr StringLiteral Names[] = {"CMakeLists.txt", "Makefile",
+                                     "meson.build",    "setup.py",
+                                     "pyproject.toml", "MODULE.bazel"};
+  auto IsHere = [&](StringRef Name) { return holds(Folder, Name); };
+  return any_of(Names, IsHere) || any_of(ConfigFileNames, IsHere);
 }
 
 /// Folders where unrelated projects lie side by side.
@@ -47,7 +49,7 @@ bool holdsUnrelatedProjects(StringRef Folder) {
 } // namespace
 
 SourceKind sourceKind(StringRef Path) {
-  return StringSwitch<SourceKind>(path::extension(Path))
+  return StringSwitch<SourceKind>(path::extension(Path).lower())
       .Case(".cu", SourceKind::Cuda)
       .Cases({".c", ".cpp", ".cc", ".cxx", ".c++"}, SourceKind::Cpp)
       .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp",

@@ -12,7 +12,7 @@ namespace smemlint {
 
 enum class SourceKind : uint8_t { Cuda, Cpp, Header, Other };
 
-/// Goes by the extension.
+/// Goes by the extension, in either case.
 SourceKind sourceKind(llvm::StringRef Path);
 
 struct FolderListing {

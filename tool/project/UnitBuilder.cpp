@@ -4,6 +4,7 @@
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/project/Environment.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -64,6 +65,29 @@ const CompileDatabase *UnitBuilder::databaseFor(StringRef File) {
   return nullptr;
 }
 
+/// A database that was written on another machine, or in another checkout, has
+/// no command for any file here. The code is then read without its flags.
+void UnitBuilder::checkListsProject(const CompileDatabase &Database,
+                                    StringRef Root) {
+  if (Database.commands().empty() || !Checked.emplace(&Database, Root).second)
+    return;
+  auto Listed = make_first_range(Database.commands());
+  auto Exists = [](StringRef File) { return sys::fs::exists(File); };
+  if (any_of(Listed, [&](StringRef File) {
+        return isWithin(Root, File) && Exists(File);
+      }))
+    return;
+  std::string Here = workingDirectory();
+  std::string Message =
+      "it lists no file in '" + displayPath(Here, Root) +
+      "', only others such as '" + *Listed.begin() +
+      "'; generate it again here to analyse with the build's flags";
+  if (!Options.Database.empty() && none_of(Listed, Exists))
+    fail(failure(displayPath(Here, Database.path()) + ": " + Message));
+  else
+    Warnings.push_back({.Where = {Database.path()}, .Message = Message});
+}
+
 bool UnitBuilder::isBuilt(StringRef File) {
   const CompileDatabase *Database = databaseFor(File);
   return Database && Database->find(File);
@@ -88,6 +112,8 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   CompilerFlags Compiler;
   const CompileDatabase *Database = databaseFor(File);
   const CompileCommand *Own = Database ? Database->find(File) : nullptr;
+  if (Database && !Own)
+    checkListsProject(*Database, Tree.rootOf(File));
   const CompileCommand *Nearest =
       Database && !(Own && sourceKind(File) == SourceKind::Cuda)
           ? Database->findNearest(File)

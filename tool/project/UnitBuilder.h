@@ -25,12 +25,15 @@ public:
   /// The databases, response files, sources and headers behind the units so
   /// far.
   std::set<std::string> filesRead() const;
+  /// One for each database that had nothing to say about a project.
+  const std::vector<Note> &warnings() const { return Warnings; }
 
   llvm::Error takeError();
 
 private:
   const CompileDatabase *databaseAt(const std::string &Path);
   const CompileDatabase *databaseFor(llvm::StringRef File);
+  void checkListsProject(const CompileDatabase &Database, llvm::StringRef Root);
   std::string toolkitFor(llvm::StringRef Hint);
   void fail(llvm::Error Problem);
 
@@ -45,6 +48,9 @@ private:
   std::map<std::string, std::optional<CompileDatabase>> Databases;
   llvm::StringMap<std::string> Toolkits;
   std::set<std::string> ResponseFiles;
+  /// The pairs of a database and a project's root that were checked.
+  std::set<std::pair<const CompileDatabase *, std::string>> Checked;
+  std::vector<Note> Warnings;
 };
 
 } // namespace smemlint

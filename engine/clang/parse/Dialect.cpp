@@ -166,7 +166,8 @@ Language namedLanguage(const ParseRequest &Request) {
     Previous = Flag;
   }
   StringRef Extension = sys::path::extension(Request.Path);
-  if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".C"}, Extension))
+  if (Extension == ".C" || is_contained({".cpp", ".cc", ".cxx", ".c++"},
+                                        StringRef(Extension.lower())))
     return Language::Cxx;
   return Extension == ".c" ? Language::C : Language::Cuda;
 }
