@@ -220,6 +220,28 @@ TEST_F(CommandLine, OddNamesAndLineEndsMakeNoDifference) {
                             _));
 }
 
+TEST_F(CommandLine, AFileNameCannotCommandATerminalOrACiLog) {
+  write("::error::\x1b[2J\n.cu", StringRef("\0\0", 2));
+  EXPECT_THAT(
+      lint(),
+      exits(2, "",
+            StartsWith(
+                "./::error::<U+001B>[2J<U+000A>.cu: error: not analysed")));
+}
+
+TEST_F(CommandLine, EveryCommandCanDoWithoutRepairs) {
+  write("a.cu", racy());
+  EXPECT_THAT(
+      run({SMEMLINT_PROGRAM, "report", "--cuda-path=none", "--no-repairs"}),
+      exits(0, AllOf(HasSubstr("[cuda-smem-race]"), Not(HasSubstr("fix:"))),
+            _));
+  // With no editor on its input, the server ends at once and says nothing.
+  EXPECT_THAT(
+      run({SMEMLINT_PROGRAM, "lsp", "--no-repairs", "--clientProcessId=1"}),
+      exits(1, "", ""));
+  EXPECT_THAT(lint({"--no-repairs", "--fix"}), refuses("cannot be used with"));
+}
+
 TEST_F(CommandLine, TheReportIsTheSameForAnyJobsAndCacheState) {
   CacheFolder = path(".cache");
   write("one/a.cu", racy());

@@ -20,7 +20,7 @@ struct OutputOptions : Output {
   Renderer Render = renderText;
   std::string NewBaseline;
   bool DumpIR = false, WantsVersion = false;
-  bool Fixes = false, Diffs = false, SkipsRepairs = false;
+  bool Fixes = false, Diffs = false;
 
   /// Fails if the report or the new baseline would replace an input of \p Run.
   Error checkDestinations(const Linter &Run) const {
@@ -43,8 +43,6 @@ std::vector<Option> ownOptions(OutputOptions &Output) {
                   "Record the current findings in FILE", Output.NewBaseline),
        switchOption("--fix", "Apply the repairs, and report what is left",
                     Output.Fixes),
-       switchOption("--no-repairs", "Do not look for repairs, which is quicker",
-                    Output.SkipsRepairs),
        switchOption("--diff",
                     "Print the repairs as a patch instead of findings",
                     Output.Diffs),
@@ -161,6 +159,8 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
   if (!Options || Output.WantsVersion)
     return ExitCode::Clean;
 
+  if (!Options->SeeksRepairs && (Output.Fixes || Output.Diffs))
+    return failure("--no-repairs cannot be used with --fix or --diff");
   if (!Output.NewBaseline.empty()) {
     if (!Options->ChangedSince.empty())
       return failure("--write-baseline needs every finding, so it cannot be "
@@ -173,9 +173,6 @@ Expected<ExitCode> runLint(Arguments Words, StringRef Usage) {
     Options->BaselineFile.clear();
     Options->SeeksRepairs = Output.Fixes || Output.Diffs;
   }
-  if (Output.SkipsRepairs && (Output.Fixes || Output.Diffs))
-    return failure("--no-repairs cannot be used with --fix or --diff");
-  Options->SeeksRepairs &= !Output.SkipsRepairs;
   if (Output.Diffs && Output.Render != renderText)
     return failure("--diff prints a patch, so it cannot be used with --format");
   Linter Run(std::move(*Options));

@@ -58,6 +58,11 @@ std::vector<Option> sharedOptions(LintOptions &Options, bool &NoCache) {
       switchOption("--fail-on-unanalysed",
                    "Exit 2 unless all code was analysed fully",
                    Values.FailOnUnanalysed),
+      {"--no-repairs", "", "Do not look for repairs, which is quicker",
+       [&Options](StringRef) {
+         Options.SeeksRepairs = false;
+         return Error::success();
+       }},
       numberOption("-j", "N", "Use N cores (default: all)", Options.Work.Jobs,
                    MostJobs),
       switchOption("--no-cache", "Keep nothing between runs", NoCache),

@@ -16,8 +16,13 @@ Runs a language server on standard input and output.
 
 Expected<ExitCode> runServe(Arguments Words) {
   bool UsesStandardStreams = true;
-  Option Own = switchOption("--stdio", "Accepted, since some editors add it",
-                            UsesStandardStreams);
+  std::string EditorProcess;
+  const Option Own[] = {
+      switchOption("--stdio", "Accepted, since some editors add it",
+                   UsesStandardStreams),
+      textOption("--clientProcessId", "PID",
+                 "Accepted too; the server ends when its input does",
+                 EditorProcess)};
   std::optional<LintOptions> Options;
   if (Error Failed = parseLintArguments(Words, Own, Usage).moveInto(Options))
     return Failed;

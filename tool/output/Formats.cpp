@@ -22,6 +22,9 @@ Expected<Renderer> findRenderer(StringRef Name) {
 
 std::string describePlace(const SourceSpan &Where, StringRef Root) {
   std::string Place = displayPath(Root, Where.File);
+  // GitHub Actions takes a line of the log that starts with "::" for a command.
+  if (StringRef(Place).ltrim().starts_with("::"))
+    Place.insert(0, "./");
   if (Where.Line > 0)
     Place += ":" + utostr(Where.Line);
   if (Where.Line > 0 && Where.Column > 0)

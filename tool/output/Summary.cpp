@@ -1,4 +1,3 @@
-#include "tool/base/Paths.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "llvm/ADT/MapVector.h"
@@ -83,7 +82,7 @@ private:
       for (auto [Position, Problem] : enumerate(File.Problems))
         if (Verbose || Position == 0 || Problem.IsAbsentHeader)
           List.add(Problem.Message, Problem.Where.File.empty()
-                                        ? displayPath(Root, File.Path)
+                                        ? describePlace({File.Path}, Root)
                                         : describePlace(Problem.Where, Root));
     }
     if (Files > 0)
@@ -119,7 +118,7 @@ private:
   void writeFailures() {
     for (const FileReport &File : Whole.Files)
       if (!File.Failure.empty())
-        Out << printable(displayPath(Root, File.Path))
+        Out << printable(describePlace({File.Path}, Root))
             << ": error: not analysed: " << printable(File.Failure) << '\n';
   }
 
