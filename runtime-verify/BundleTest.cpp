@@ -1,6 +1,7 @@
 #include "runtime-verify/Bundle.h"
 #include "runtime-verify/Launch.h"
 #include "gmock/gmock.h"
+#include <set>
 
 using namespace testing;
 
@@ -47,6 +48,14 @@ TEST_F(Bundles, HoldNoPathOfThisMachineAndNoMacroOnACommandLine) {
                        "#include \"user-sources/src/a.cu\"\n"));
   EXPECT_EQ(Files["cases/1/flagged/user-sources/src/a.cu"],
             Input.Sources[Unit]);
+}
+
+TEST_F(Bundles, NameEachKindOfEvidenceDifferently) {
+  std::set<runner::Fault> Kinds;
+  for (int Proof = 1; Proof <= int(GpuEvidence::DivergentThreads); ++Proof) {
+    Input.Found.Proof = GpuEvidence(Proof);
+    EXPECT_TRUE(Kinds.insert(bundle().Kind).second) << Proof;
+  }
 }
 
 TEST_F(Bundles, RefuseAFolderThatAShellWouldExpand) {

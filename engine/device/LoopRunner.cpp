@@ -48,7 +48,7 @@ void LoopRunner::passOverTrips(const LoopRun &Loop) {
     Shared.havocAll();
   // The trips on either side of the gap were never neighbours.
   if (Order.syncsSoFar() != Loop.FirstSyncs)
-    Order.skipTime(Threads.lanes());
+    Order.skipTime(Threads.syncPoint(Loop.Loop));
 }
 
 /// If \p Past, latest first, goes round in a cycle: its value \p Trips later.

@@ -146,6 +146,13 @@ LaneValue ThreadMemory::loadPrivate(const Node &N, ObjectId Id,
   if (isLocalObject(Id)) {
     Result = Values.fresh(Source::Chosen);
     Result.inherit(Address);
+    // float *stages[2] = {a, b};
+    // x = stages[flag[t]][t];
+    Result.ComesFromShared =
+        Ty == Type::Ptr && (Held->background().ComesFromShared ||
+                            llvm::any_of(Held->cells(), [](const auto &C) {
+                              return C.Held.Piece || C.Held.ComesFromShared;
+                            }));
     return Result;
   }
   // A constant table is the same in every thread, so each can look up its own.
@@ -200,8 +207,14 @@ void ThreadMemory::storePrivate(const Node &N, ObjectId Id,
                      : Math.select(Part, Stored, Private.read(Id, Offset, Ty)),
                  false});
       });
-  if (!IsTracked)
-    Private.havoc(Id);
+  if (IsTracked)
+    return;
+  if (!Stored.Piece)
+    return Private.havocArray(Id);
+  // Any element may now be that pointer.
+  LaneValue Origin = Values.unknownOrigin();
+  Origin.ComesFromShared = true;
+  Private.havoc(Id, Origin);
 }
 
 /// \p Leaving go out to a buffer, so any unwritten memory behind them is used.

@@ -28,6 +28,7 @@ public:
   LaneValue unset(ir::Type) { return fresh(Source::Chosen); }
   static LaneValue boolean(bool Holds) { return LaneValue::known(Holds); }
   LaneValue widen(const LaneValue &Stale);
+  static bool outlastsArray(const LaneValue &Held) { return Held.Piece; }
   LaneValue unknownOrigin() { return fresh(Source::Chosen); }
   Object firstContents(ObjectId Id);
   LaneValue advance(const LaneValue &Origin, int64_t Bytes);

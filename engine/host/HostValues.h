@@ -36,6 +36,7 @@ public:
   Term unset(ir::Type Ty) { return unknown(Ty, {.IsLost = true}); }
   Term boolean(bool Holds) { return Terms.boolean(Holds); }
   Term widen(Term Stale) { return unset(Terms[Stale].Ty); }
+  static bool outlastsArray(Term) { return false; }
   Term unknownOrigin() { return Terms.lost(ir::Type::U64); }
   Object firstContents(ObjectId Id);
   Term advance(Term Origin, int64_t Bytes);

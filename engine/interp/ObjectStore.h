@@ -14,6 +14,7 @@ namespace smemlint {
 ///   Object firstContents(ObjectId)   what an object holds until it is written
 ///   Value unknownOrigin()            the origin of bytes that hold anything
 ///   Value widen(Value)               an unknown in place of a changing value
+///   bool outlastsArray(Value)        see havocArray
 template <typename Values> class ObjectStore {
 public:
   using Value = typename Values::Value;
@@ -53,6 +54,19 @@ public:
     replace(Id, new Contents<Value>(std::move(Origin)));
   }
   void havoc(ObjectId Id) { havoc(Id, Domain.unknownOrigin()); }
+  /// For stores to unknown elements of an array within the object. Where that
+  /// array ends is not known, so only the values that say so are spared:
+  ///   struct Scan { float *storage; float cached[32]; };
+  ///   scan.cached[i] = scan.storage[i];
+  void havocArray(ObjectId Id) {
+    Object Old = Now.find(Id);
+    havoc(Id);
+    if (!Old)
+      return;
+    for (const Cell &C : Old->cells())
+      if (!C.IsOrigin && Domain.outlastsArray(C.Held))
+        write(Id, C);
+  }
   /// The objects from \p First up to \p End get their first contents back.
   void release(ObjectId First, ObjectId End) { Now.release(First, End); }
 
@@ -71,13 +85,19 @@ public:
       Contents<Value> *Old = Before.find(Id);
       if (Old == New.get())
         continue;
-      if (!Old || Swept.contains(Id))
+      if (!Old) {
         havoc(Id);
-      else
+        continue;
+      }
+      if (!Swept.contains(Id) || llvm::any_of(New->cells(), [&](const Cell &C) {
+            return Domain.outlastsArray(C.Held);
+          }))
         replace(Id, Contents<Value>::merge(Domain, *New, *Old,
                                            [&](const Value &A, const Value &) {
                                              return Domain.widen(A);
                                            }));
+      if (Swept.contains(Id))
+        havocArray(Id);
     }
   }
 

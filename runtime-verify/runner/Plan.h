@@ -132,9 +132,10 @@ enum class Fill : uint8_t { Small, Real, Zero, Random };
 
 template <typename Enum> struct Names;
 template <> struct Names<Fault> {
-  static constexpr std::array All = {"bounds",         "misaligned", "race",
-                                     "missing-opt-in", "over-limit", "overlap",
-                                     "unwritten",      "divergence"};
+  static constexpr std::array All = {
+      "bounds",  "misaligned", "race",       "missing-opt-in", "over-limit",
+      "overlap", "unwritten",  "divergence", "launch-shape"};
+  static_assert(All.size() == size_t(Fault::LaunchShape) + 1);
 };
 template <> struct Names<FieldKind> {
   static constexpr std::array All = {"constant", "open", "buffer", "table"};

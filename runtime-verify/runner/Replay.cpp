@@ -89,14 +89,14 @@ private:
       return;
     }
     stopped("refused");
-    // Many mistakes get the same error. These tell if it was the size or the
-    // shape.
+    // Many mistakes get the same error. This tells whether it was the size.
     if (!optIn(DynamicBytes))
-      say("opt-in-refused ", DynamicBytes, ' ', Gpu.takeError());
-    else if (Launch())
-      say("accepted-after-opt-in");
-    else if (launch(Kernel, {1, 1, 1}, {1, 1, 1}, DynamicBytes,
-                    Memory.arguments()))
+      return say("opt-in-refused ", DynamicBytes, ' ', Gpu.takeError());
+    if (Launch())
+      return say("accepted-after-opt-in");
+    // And this, whether it was the shape.
+    Gpu.takeError();
+    if (launch(Kernel, {1, 1, 1}, {1, 1, 1}, DynamicBytes, Memory.arguments()))
       say("accepted-as-one-thread");
   }
 

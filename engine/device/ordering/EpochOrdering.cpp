@@ -48,7 +48,7 @@ public:
     Block.assume(Why, Here.At, Detail);
     handOff(Here);
   }
-  void skipTime(const LaneMask &Lanes) override;
+  void skipTime(const SyncPoint &Here) override { handOff(Here); }
   void noteLock() override { LockTime = std::min(LockTime, Log.now()); }
   void noteWrite(const SharedAccess &Write) override {
     if ((Write.Lanes & OutOfStep).any())
@@ -172,22 +172,19 @@ void EpochOrdering::landCopies(size_t GroupsLeft) {
     CopyGroups.emplace_back();
 }
 
-void EpochOrdering::skipTime(const LaneMask &Lanes) {
-  ++Syncs;
-  landCopies(0);
-  if (!RolesMeetAt)
-    return endEpoch();
-  // The other roles' earlier accesses can still be replayed against these.
-  Meetings.push_back({Log.now(), Lanes});
-  Order.syncGroup(Log.now(), Lanes);
-}
-
 /// Orders all that came before, with no claim on which threads have to arrive.
 void EpochOrdering::handOff(const SyncPoint &Here) {
-  // The threads that these wait for may not have been run yet.
-  if (!RolesMeetAt && Here.Lanes != AllLanes)
-    Block.assume(Assumption::Roles, Here.At);
-  skipTime(Here.Lanes);
+  ++Syncs;
+  landCopies(0);
+  if (RolesMeetAt) {
+    // The other roles' earlier accesses can still be replayed against these.
+    Meetings.push_back({Log.now(), Here.Lanes});
+    Order.syncGroup(Log.now(), Here.Lanes);
+    return;
+  }
+  if (Here.Lanes != AllLanes)
+    Block.assume(Assumption::WaitOfSome, Here.At);
+  endEpoch();
 }
 
 void EpochOrdering::barrier(const SyncPoint &Here) {

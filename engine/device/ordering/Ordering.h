@@ -53,8 +53,8 @@ public:
   /// The threads wait in a way that is not followed, for the reason \p Why.
   virtual void waitUnknown(const SyncPoint &Here, Assumption::Kind Why,
                            llvm::StringRef Detail = "") = 0;
-  /// Trips of a loop that synchronises were skipped for \p Lanes.
-  virtual void skipTime(const LaneMask &Lanes) = 0;
+  /// Trips of a loop that synchronises were skipped.
+  virtual void skipTime(const SyncPoint &Here) = 0;
   /// A thread may have taken a lock.
   virtual void noteLock() = 0;
   virtual void noteWrite(const SharedAccess &Write) = 0;
