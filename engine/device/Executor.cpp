@@ -314,8 +314,11 @@ LaneValue Executor::evaluate(const Node &N) {
     return sync(N, [&](Operands V) {
       if (N.commitsFirst())
         Order->commitCopies(Threads.syncPoint(N));
-      Order->waitForCopies(Threads.syncPoint(N),
-                           V[0].commonValue(Threads.lanes()).value_or(0));
+      std::optional<int64_t> Left = V[0].commonValue(Threads.lanes());
+      if (!Left)
+        Block.assume(Assumption::Unmodelled, N,
+                     "a wait for an unknown number of copies");
+      Order->waitForCopies(Threads.syncPoint(N), Left.value_or(0));
     });
 
   case Op::Shuffle:

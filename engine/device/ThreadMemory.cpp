@@ -253,8 +253,13 @@ void ThreadMemory::store(const Node &N, const LaneValue &Address,
       if (!Copying || Copying->IsFirst)
         noteEscape(N, Lanes, {Stored, Address});
       // A pointer that was not followed may have been into shared memory.
-      if (!Id && !Address.isKnown() && Address.From == Source::Lost)
+      if (!Id && !Address.isKnown() && Address.From == Source::Lost &&
+          Block.call().Kernel->ReachesShared) {
+        Block.assume(Assumption::Unmodelled, N,
+                     "a store through a pointer that comes from code that is "
+                     "not modelled");
         Variables.havocAll();
+      }
     }
   });
 }
