@@ -260,6 +260,12 @@ TEST(Memory, ALocalBelongsToItsThread) {
             "0 1");
 }
 
+TEST(Memory, ASharedPointerOutlastsAnArrayBesideIt) {
+  TestBlock Block(
+      "Store(&x, @other); Store(&x + 8 + 4 * %n, 1); Load(Load.ptr(&x))");
+  EXPECT_THAT(Block.heard().Known, ElementsAre("other 0-4"));
+}
+
 TEST(Memory, ASharedAddressSurvivesBeingCutTo32Bits) {
   TestBlock Block("Load(AsShared(Cast.ptr(Cast.u32(@other) + 8)))");
   EXPECT_THAT(Block.heard().Known, ElementsAre("other 8-12"));
@@ -389,6 +395,8 @@ const AssumptionCase Cases[] = {
     {"LostIndex", "", "Load(@s + Unmodelled.i32())"},
     {"LostSharedAddress", "", "Load(AsShared(Cast.ptr(%n)))"},
     {"LostSharedAddress", "", "Store(Cast.ptr(Opaque.u32(@s)), 1)"},
+    {"LostSharedAddress", "Store(&x, @s); Store(&x + 8, @other); ",
+     "Load(Load.ptr(&x + 8 * %n))"},
     {"StrayPointer", "", "Load(If.ptr(%n > 0, @s, @other))"},
     {"UnknownCopySize", "", "Copy(@s, %p, Cast.u64(%n))"},
     {"UnknownCopySize", "", "Copy(%p, @s, Cast.u64(%n))"},
@@ -401,6 +409,13 @@ const AssumptionCase Cases[] = {
     {"WaitAsBarrier", "", "Handoff()"},
     {"WaitAsBarrier", "", "TileSync(Cast.u32(%n))"},
     {"SpinLoop", "", "Loop(Load[Volatile](@s) == 0, {}, {})"},
+    {"CopiesOfOthers", "AsyncCopy(@s + 4 * %t, %p, 4); If(%t < 32, ",
+     "AsyncWait[commitsFirst](0)", ")"},
+    {"Unmodelled", "", "AsyncWait(Cast.u32(%n))", "",
+     " (a wait for an unknown number of copies)"},
+    {"Unmodelled", "Load(@s); ", "Store(Unmodelled.ptr(), 1)", "",
+     " (a store through a pointer that comes from code that is not modelled)"},
+    {"WaitOfSome", "If(%t < 32, ", "Handoff()", ")"},
     {"BarrierObject", "", "Arrival[Wait](@s, 1)"},
     {"Roles", "If(%t < 32, ", "NamedBarrier[onlyArrives](1, 64)", ")"},
     {"UnfinishedReplay", "If(%t < 32, ", "NamedBarrier(1, 64)", ")"},
