@@ -56,6 +56,17 @@ std::optional<Refusal> refuseBlock(const Evidence &Seen) {
   return std::nullopt;
 }
 
+/// An extent that a branch makes 0 is the program's case of no input at all,
+/// which is no ordinary input:
+///   int kept = count == 0 ? 0 : compact(items, count);
+///   kernel<<<kept, 256>>>(items);
+bool isCaseOfNoInput(const TermPool &Terms, const Refusal &Refused) {
+  bool Branches = false;
+  Terms.walk(Refused.Extents,
+             [&](Term T) { Branches |= Terms[T].Kind == ir::Op::If; });
+  return Refused.Why == Refusal::Empty && Branches;
+}
+
 class LaunchConfig final : public Check {
 public:
   LaunchConfig()
@@ -70,7 +81,7 @@ public:
         refuseBlock(Seen),
         refuseAxes("grid", Seen.Given.Call.Grid, Launch.Grid, MaxGridExtents)};
     for (auto [Part, Refused] : llvm::enumerate(Parts)) {
-      if (!Refused)
+      if (!Refused || isCaseOfNoInput(Seen.Host.Terms, *Refused))
         continue;
       Finding F = Seen.start(
           *this, Launch.Where.place(),

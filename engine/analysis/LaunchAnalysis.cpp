@@ -86,17 +86,16 @@ void LaunchAnalysis::noteCoverage(const Evidence &Seen) {
 }
 
 /// One thread shows no race, unless the program itself has no more.
-void LaunchAnalysis::noteBlockSizes(const Exploration &Host,
-                                    const HostLaunch &Launch) {
-  bool IsImplied = Launch.Assumed.has(Assumption::NoLaunch);
-  bool IsFixed = !IsImplied && llvm::all_of(Launch.Block, [&](Term Extent) {
-    return Host.Terms.valueOf(Extent).has_value();
-  });
-  if (std::exchange(MostThreads, 0) == 1 && !IsFixed && !Options.AssumedBlock &&
-      Launch.Kernel->IR->MaxThreads != 1)
-    Out.Kernels[Launch.Kernel->Original].add(
-        {Assumption::OneThread,
-         IsImplied ? Launch.Kernel->place() : Launch.Where.place()});
+void LaunchAnalysis::noteBlockSizes(const HostLaunch &Launch,
+                                    llvm::function_ref<bool()> MayHaveMore) {
+  const LinkedFunction &Kernel = *Launch.Kernel;
+  Place Where = Launch.Where.place() ? Launch.Where.place() : Kernel.place();
+  uint64_t Most = std::exchange(MostThreads, 0);
+  if (Most > 1)
+    Out.Kernels[Kernel.Original].noteSeveralThreads(Where);
+  else if (Most == 1 && !Options.AssumedBlock && Kernel.IR->MaxThreads != 1 &&
+           MayHaveMore())
+    Out.Kernels[Kernel.Original].add({Assumption::OneThread, Where});
 }
 
 void LaunchAnalysis::checkBlock(const Evidence &Seen, Trial &Made) {
@@ -235,7 +234,7 @@ bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
     llvm::append_range(Found, compareTrials(Trials));
   }
   llvm::append_range(Found, compareTrials(Doubtful));
-  noteBlockSizes(Host, Launch);
+  noteBlockSizes(Launch, [&] { return Maker.mayHaveSeveralThreads(); });
   if (!Found.empty() && !Maker.isDeadCode())
     llvm::append_range(Out.Findings, Found);
   Own.Work += Search.work() + WorkPerTermCopied * Host.Terms.size();
@@ -262,7 +261,7 @@ void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
     if (!Trials.empty() && !hasSureFault(Trials))
       break;
   }
-  noteBlockSizes(Host, Launch);
+  noteBlockSizes(Launch, [] { return true; });
   llvm::append_range(Out.Findings, compareTrials(Trials));
 }
 

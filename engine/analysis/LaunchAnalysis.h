@@ -59,7 +59,8 @@ private:
   const BlockRun &runBlock(const KernelCall &Call, Dim3 Index);
   void checkBlock(const Evidence &Seen, Trial &Made);
   void noteCoverage(const Evidence &Seen);
-  void noteBlockSizes(const Exploration &Host, const HostLaunch &Launch);
+  void noteBlockSizes(const HostLaunch &Launch,
+                      llvm::function_ref<bool()> MayHaveMore);
   bool isOverBudget() const;
   bool isDefinitionCostly() const;
 

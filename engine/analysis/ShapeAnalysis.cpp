@@ -83,10 +83,12 @@ std::vector<Finding> analyzeShapes(const AnalysisInputs &In,
       if (hasKnownGuards(Launch, Way))
         for (const Scenario &Largest : Maker.boundaries(Way))
           Attempt(Largest);
-      if (hasSureFault(Trials))
-        for (Purpose Aim : {Purpose::Equal, Purpose::NarrowBlock,
-                            Purpose::VeryLarge, Purpose::OneThread})
+      if (hasSureFault(Trials)) {
+        Attempt(Maker.make(Way, Purpose::OneThread));
+        Attempt(Maker.withValidShape(Way));
+        for (Purpose Aim : {Purpose::Equal, Purpose::VeryLarge})
           Attempt(Maker.make(Way, Aim));
+      }
       llvm::append_range(Findings, compareTrials(Own));
     }
     llvm::append_range(Findings, compareTrials(Doubtful));

@@ -97,8 +97,12 @@ bool LaunchRecorder::isWorthRecording(const HostLaunch &Launch, const Node &N) {
   if (TimesRecorded[Key]++ || ArgumentSets >= MaxArgumentSetsPerShape)
     return false;
   if (!ArgumentSets && Shapes++ >= MaxShapesPerLaunch) {
-    Dropped[Launch.Kernel].add(Assumption::DroppedLaunches,
-                               Stack.trail(N).place());
+    // A shape that is still open is the same launch on a later trip of a loop,
+    // and the inputs of those that are kept range over the same values.
+    auto IsFixed = [&](Term T) { return Terms.valueOf(T).has_value(); };
+    if (IsFixed(Launch.Bytes) && llvm::all_of(Launch.Block, IsFixed))
+      Dropped[Launch.Kernel].add(Assumption::DroppedLaunches,
+                                 Stack.trail(N).place());
     return false;
   }
   ++ArgumentSets;

@@ -9,12 +9,13 @@ using ir::Op;
 using ir::Type;
 
 void InputSpace::requireValidShape() {
-  auto Limit = [&](Term T, uint64_t Most) {
+  auto Limit = [&](Term T, uint64_t Most, bool Always = false) {
+    std::vector<Term> &To =
+        Always || Admitted == Shapes::Valid ? Parts.Validity : Parts.ValidShape;
     Type Ty = Terms[T].Ty;
-    Parts.Validity.push_back(Terms.binary(Op::Ge, T, Terms.constant(Ty, 1)));
-    Parts.Validity.push_back(Terms.binary(Op::Le, T, Terms.constant(Ty, Most)));
+    To.push_back(Terms.binary(Op::Ge, T, Terms.constant(Ty, 1)));
+    To.push_back(Terms.binary(Op::Le, T, Terms.constant(Ty, Most)));
   };
-  bool WantsValid = Admitted == Shapes::Valid;
   Term Threads = Terms.constant(Type::U64, 1);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     // A caller that picks the block leaves out the axes that the kernel
@@ -22,16 +23,13 @@ void InputSpace::requireValidShape() {
     bool IsFree = Terms[Launch.Block[Axis]].Kind == Op::Input;
     bool IsIgnored = IsFree && Axis && Axis >= axesUsed(*Launch.Kernel);
     Parts.FreeAxes += IsFree && !IsIgnored;
-    if (WantsValid || IsIgnored)
-      Limit(Launch.Block[Axis], IsIgnored ? 1 : MaxBlockExtents[Axis]);
-    if (WantsValid)
-      Limit(Launch.Grid[Axis], MaxGridExtents[Axis]);
+    Limit(Launch.Block[Axis], IsIgnored ? 1 : MaxBlockExtents[Axis], IsIgnored);
+    Limit(Launch.Grid[Axis], MaxGridExtents[Axis]);
     Threads = Terms.binary(Op::Mul, Threads,
                            Terms.cast(Type::U64, Launch.Block[Axis]));
   }
   uint32_t Bound = Launch.Kernel->IR->MaxThreads;
-  if (WantsValid)
-    Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
+  Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
 }
 
 InputSpace::InputSpace(const HostLaunch &Launch, InputSearch &Search,

@@ -28,6 +28,8 @@ struct LaunchParts {
   std::vector<Term> Guards, OtherGuards;
   /// What CUDA asks of any launch.
   std::vector<Term> Validity;
+  /// What Validity leaves out if any shape is admitted.
+  std::vector<Term> ValidShape;
   std::vector<Term> Inputs, BlockInputs, GridInputs, ShapeInputs;
 };
 

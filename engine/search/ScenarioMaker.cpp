@@ -153,6 +153,27 @@ std::optional<Scenario> ScenarioMaker::make(const Variant &Way, Purpose Aim) {
   return scenarioAt(Linked, Space, Way, Aim);
 }
 
+std::optional<Scenario> ScenarioMaker::withValidShape(const Variant &Way) {
+  std::vector<Term> Conditions = Way.Choices;
+  llvm::append_range(Conditions, Parts.ValidShape);
+  Values.reset(Way.Seed);
+  if (!Space.solve(Conditions, true))
+    return std::nullopt;
+  return scenarioAt(Linked, Space, Way, Purpose::Equal);
+}
+
+bool ScenarioMaker::mayHaveSeveralThreads() {
+  Term Several = Terms.boolean(false);
+  for (Term Extent : Launch.Block)
+    Several = Terms.either(Several, Terms.binary(ir::Op::Gt, Extent,
+                                                 Terms.constant(Type::U32, 1)));
+  if (std::optional<int64_t> Fixed = Terms.valueOf(Several))
+    return *Fixed;
+  std::vector<Term> Conditions = Parts.Guards;
+  Conditions.push_back(Several);
+  return Search.solve(Conditions, true) != Satisfiable::No;
+}
+
 std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
   std::vector<Scenario> Found;
   if (!Parts.Guards.empty() && reach(Way, Purpose::Boundary))

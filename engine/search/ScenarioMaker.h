@@ -26,6 +26,11 @@ public:
   /// Not for Boundary or Huge.
   std::optional<Scenario> make(const Variant &Way, Purpose Aim);
 
+  /// For Shapes::Any: a scenario whose shape CUDA accepts, if one is found.
+  std::optional<Scenario> withValidShape(const Variant &Way);
+  /// False only if the guards are proved to allow no more than one thread.
+  bool mayHaveSeveralThreads();
+
   std::vector<Scenario> boundaries(const Variant &Way);
 
   /// The smallest scenario whose size passes \p LimitBytes, if there is one.

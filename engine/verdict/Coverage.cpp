@@ -1,5 +1,4 @@
 #include "engine/verdict/Coverage.h"
-#include <set>
 
 namespace smemlint {
 
@@ -35,14 +34,21 @@ void CoverageRecord::add(const Assumptions &Some, bool UsesDynamic) {
 
 void CoverageRecord::merge(const CoverageRecord &Other) {
   Kept.append(Other.Kept);
+  WideLaunches.insert(Other.WideLaunches.begin(), Other.WideLaunches.end());
   WasRun |= Other.WasRun;
   WasReached |= Other.WasReached;
+}
+
+bool CoverageRecord::isMadeGood(const Assumption &One) const {
+  if (One.What == Assumption::OneThread)
+    return WideLaunches.contains(One.Where.span());
+  return One.gap() == Gap::IfNeverRun && WasRun;
 }
 
 Assumptions CoverageRecord::gaps(Place Kernel) const {
   Assumptions Gaps;
   for (const Assumption &One : Kept)
-    if (One.gap() != Gap::IfNeverRun || !WasRun)
+    if (!isMadeGood(One))
       Gaps.add(One);
   if (Gaps.empty() && !WasReached)
     Gaps.add(Assumption::NotReached, Kernel);

@@ -5,6 +5,7 @@
 
 #include "engine/device/BlockRun.h"
 #include "engine/finding/KernelCoverage.h"
+#include <set>
 
 namespace smemlint {
 
@@ -18,6 +19,9 @@ public:
                 bool IsOnlyScenario);
   /// The kernel counts as run; \p ReachedAll if there is nothing more to reach.
   void noteRun(bool ReachedAll);
+  /// The launch at \p Where was run with several threads, so it does not matter
+  /// that another call path gave it only one.
+  void noteSeveralThreads(Place Where) { WideLaunches.insert(Where.span()); }
   /// Each keeps only what can be a gap.
   void add(const Assumption &One, bool UsesDynamic = false);
   void add(const Assumptions &Some, bool UsesDynamic = false);
@@ -29,9 +33,12 @@ public:
   std::vector<Note> reasons(Place Kernel) const;
 
 private:
+  /// Whether another run did what \p One left out.
+  bool isMadeGood(const Assumption &One) const;
   Assumptions gaps(Place Kernel) const;
 
   Assumptions Kept;
+  std::set<SourceSpan> WideLaunches;
   /// Some block ran, and was not ruled out.
   bool WasRun = false;
   /// Some block touched shared memory or a barrier, or could not have.
