@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(compatibility)
 add_subdirectory(labelled)
 add_subdirectory(scripts)
 add_subdirectory(stress)
