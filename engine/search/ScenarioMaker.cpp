@@ -162,11 +162,30 @@ std::optional<Scenario> ScenarioMaker::withValidShape(const Variant &Way) {
   return scenarioAt(Linked, Space, Way, Purpose::Equal);
 }
 
+/// Whether \p Condition is made of the very \p Guards.
+static bool isAmong(const TermPool &Terms, Term Condition,
+                    llvm::ArrayRef<Term> Guards) {
+  const TermNode &N = Terms[Condition];
+  if (N.Kind == ir::Op::And)
+    return isAmong(Terms, N.A, Guards) && isAmong(Terms, N.B, Guards);
+  return llvm::is_contained(Guards, Condition);
+}
+
 bool ScenarioMaker::mayHaveSeveralThreads() {
   Term Several = Terms.boolean(false);
-  for (Term Extent : Launch.Block)
-    Several = Terms.either(Several, Terms.binary(ir::Op::Gt, Extent,
-                                                 Terms.constant(Type::U32, 1)));
+  for (Term Extent : Launch.Block) {
+    // `case 1:` is plain to see, even in a formula that is too much for Z3.
+    bool IsOne = false;
+    for (Term T = Extent; T;
+         T = Terms[T].Kind == ir::Op::Cast ? Terms[T].A : Term())
+      IsOne |= isAmong(
+          Terms, Terms.binary(ir::Op::Eq, T, Terms.constant(Terms[T].Ty, 1)),
+          Parts.Guards);
+    if (!IsOne)
+      Several =
+          Terms.either(Several, Terms.binary(ir::Op::Gt, Extent,
+                                             Terms.constant(Type::U32, 1)));
+  }
   if (std::optional<int64_t> Fixed = Terms.valueOf(Several))
     return *Fixed;
   std::vector<Term> Conditions = Parts.Guards;
