@@ -25,6 +25,7 @@ struct Formulas {
   Formula unset(Type) { return {"unset"}; }
   Formula boolean(bool Holds) { return {to_string(Holds)}; }
   Formula widen(const Formula &) { return {"any"}; }
+  static bool outlastsArray(const Value &) { return false; }
   Formula unknownOrigin() { return {"anywhere"}; }
   Memory<Formula>::Object firstContents(ObjectId) {
     return new Contents<Formula>({"old"});

@@ -190,7 +190,8 @@ bool ScenarioMaker::mayHaveSeveralThreads() {
     return *Fixed;
   std::vector<Term> Conditions = Parts.Guards;
   Conditions.push_back(Several);
-  return Search.solve(Conditions, true) != Satisfiable::No;
+  InputValues Unused;
+  return solveWithZ3(Terms, Conditions, Unused) != Satisfiable::No;
 }
 
 std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
