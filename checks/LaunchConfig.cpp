@@ -62,8 +62,10 @@ std::optional<Refusal> refuseBlock(const Evidence &Seen) {
 ///   kernel<<<kept, 256>>>(items);
 bool isCaseOfNoInput(const TermPool &Terms, const Refusal &Refused) {
   bool Branches = false;
-  Terms.walk(Refused.Extents,
-             [&](Term T) { Branches |= Terms[T].Kind == ir::Op::If; });
+  Terms.walk(Refused.Extents, [&](Term T) {
+    Branches |= llvm::is_contained({ir::Op::If, ir::Op::Min, ir::Op::Max},
+                                   Terms[T].Kind);
+  });
   return Refused.Why == Refusal::Empty && Branches;
 }
 
@@ -92,6 +94,8 @@ public:
       Seen.noteLaunchContext(F);
       Fault &Added = Found.add(*this, std::move(F), 2 * Part + Refused->Why);
       Added.RestsOn = Aspect::Admission | Aspect::Entry;
+      if (!Seen.Host.Terms.inputsOf(Refused->Extents).empty())
+        Added.RestsOn |= Aspect::Guards;
       if (Seen.Host.Terms.dependsOnLostValue(Refused->Extents))
         Added.Doubts.add(Assumption::LostShape, {});
     }

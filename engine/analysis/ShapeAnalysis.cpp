@@ -53,6 +53,56 @@ launchesWorthShapeChecks(const AnalysisInputs &In,
   return Kept;
 }
 
+/// A shape that follows from inputs is refused for some of them, nearly always.
+/// That is a fault only if no input does better, or at the bound of a guard.
+static std::vector<Trial> trialsOf(CheckList Checks, const Exploration &Host,
+                                   ScenarioMaker &Maker, const Variant &Way) {
+  const HostLaunch &Launch = Host.Launches.front();
+  std::vector<Trial> Trials;
+  auto Attempt = [&](const std::optional<Scenario> &Given) {
+    if (Given)
+      Trials.push_back(conclude(
+          {Given->Aim, Given->Call, "", faultsIn(Checks, Host, Launch, *Given)},
+          Given->Assumed));
+  };
+  Attempt(Maker.make(Way, Purpose::Large));
+  // This trial stands for the inputs that may do better. It shows only the
+  // faults of fixed extents, which no guard can change.
+  if (hasSureFault(Trials) && !Maker.hasNoValidShape(Way)) {
+    Trial Better = {Purpose::Equal};
+    for (const Fault &One : Trials.front().Faults)
+      if ((One.RestsOn & Aspect::Guards) == Aspect::Nothing)
+        Better.FaultKeys.insert(One.Key);
+    Trials.push_back(std::move(Better));
+  }
+  if (hasKnownGuards(Launch, Way))
+    for (const Scenario &Largest : Maker.boundaries(Way))
+      Attempt(Largest);
+  if (hasSureFault(Trials))
+    Attempt(Maker.make(Way, Purpose::OneThread));
+  return Trials;
+}
+
+static std::vector<Finding> findingsOf(const AnalysisInputs &In,
+                                       Exploration Host, bool IsBrief) {
+  InputSearch Search(Host.Terms, IsBrief);
+  ScenarioMaker Maker(In.Linked, Host.Launches.front(), Search, Shapes::Any);
+  std::vector<Finding> Findings;
+  // Variants that a lost value picks are judged all together.
+  std::vector<Trial> Doubtful;
+  for (const Variant &Way : Maker.variants(true)) {
+    std::vector<Trial> Trials = trialsOf(In.Checks, Host, Maker, Way);
+    if (Way.Assumed.affects(Aspect::Guards))
+      llvm::append_range(Doubtful, Trials);
+    else
+      llvm::append_range(Findings, compareTrials(Trials));
+  }
+  llvm::append_range(Findings, compareTrials(Doubtful));
+  if (!Findings.empty() && Maker.isDeadCode())
+    return {};
+  return Findings;
+}
+
 std::vector<Finding> analyzeShapes(const AnalysisInputs &In,
                                    FoundLaunch Found) {
   // The arguments and the size have no part in the shape, and cost much to try.
@@ -60,43 +110,10 @@ std::vector<Finding> analyzeShapes(const AnalysisInputs &In,
   Bare.Arguments.clear();
   Bare.Attempt.reset();
   Bare.Bytes = Bare.OptInPlusOne = Term();
-  std::vector<Finding> Findings;
-  for (const HostLaunch *Tried : {&std::as_const(Bare), Found.Launch}) {
-    Exploration Host = isolate(*Found.Host, *Tried);
-    const HostLaunch &Launch = Host.Launches.front();
-    InputSearch Search(Host.Terms, Tried == &Bare);
-    ScenarioMaker Maker(In.Linked, Launch, Search, Shapes::Any);
-    Findings.clear();
-    // Variants that a lost value picks are judged all together.
-    std::vector<Trial> Doubtful;
-    for (const Variant &Way : Maker.variants(true)) {
-      std::vector<Trial> Own;
-      std::vector<Trial> &Trials =
-          Way.Assumed.affects(Aspect::Guards) ? Doubtful : Own;
-      auto Attempt = [&](const std::optional<Scenario> &Given) {
-        if (Given)
-          Trials.push_back(conclude({Given->Aim, Given->Call, "",
-                                     faultsIn(In.Checks, Host, Launch, *Given)},
-                                    Given->Assumed));
-      };
-      Attempt(Maker.make(Way, Purpose::Large));
-      if (hasKnownGuards(Launch, Way))
-        for (const Scenario &Largest : Maker.boundaries(Way))
-          Attempt(Largest);
-      if (hasSureFault(Trials)) {
-        Attempt(Maker.make(Way, Purpose::OneThread));
-        Attempt(Maker.withValidShape(Way));
-        for (Purpose Aim : {Purpose::Equal, Purpose::VeryLarge})
-          Attempt(Maker.make(Way, Aim));
-      }
-      llvm::append_range(Findings, compareTrials(Own));
-    }
-    llvm::append_range(Findings, compareTrials(Doubtful));
-    // A fault is sought again in the whole launch, for a witness to replay.
-    if (Findings.empty() || Maker.isDeadCode())
-      return {};
-  }
-  return Findings;
+  if (findingsOf(In, isolate(*Found.Host, Bare), true).empty())
+    return {};
+  // A witness needs them all.
+  return findingsOf(In, isolate(*Found.Host, *Found.Launch), false);
 }
 
 } // namespace smemlint

@@ -47,6 +47,8 @@ InputSpace::InputSpace(const HostLaunch &Launch, InputSearch &Search,
       (Terms[Field].Ty < Type::Ptr ? Parts.Varied : Pointers).push_back(Field);
   Parts.Everything = Parts.Varied;
   llvm::append_range(Parts.Everything, Launch.Grid);
+  if (Admitted == Shapes::Any)
+    Parts.Varied.assign(Launch.Block.begin(), Launch.Block.end());
   // A term that is not a condition stands for "this does not overflow".
   for (Term T : Parts.Everything)
     if (Terms[T].Ty != Type::Bool && !Terms.valueOf(T))

@@ -20,7 +20,8 @@ enum class Shapes : uint8_t { Valid, Any };
 struct LaunchParts {
   /// The block and the size; then also the grid and the integer arguments.
   std::vector<Term> Shape, Everything;
-  /// Everything but the grid, whose rounding up is no case of its own.
+  /// Everything but the grid, whose rounding up is no case of its own. Only
+  /// the block, if the search is about shapes.
   std::vector<Term> Varied;
   /// How many of the block's extents are plain inputs.
   unsigned FreeAxes = 0;

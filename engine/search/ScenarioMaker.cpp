@@ -153,13 +153,18 @@ std::optional<Scenario> ScenarioMaker::make(const Variant &Way, Purpose Aim) {
   return scenarioAt(Linked, Space, Way, Aim);
 }
 
-std::optional<Scenario> ScenarioMaker::withValidShape(const Variant &Way) {
-  std::vector<Term> Conditions = Way.Choices;
+static bool isRefuted(const TermPool &Terms, llvm::ArrayRef<Term> Conditions) {
+  InputValues Unused;
+  return solveWithZ3(Terms, Conditions, Unused) == Satisfiable::No;
+}
+
+bool ScenarioMaker::hasNoValidShape(const Variant &Way) {
+  std::vector<Term> Conditions = Parts.Guards;
+  llvm::append_range(Conditions, Way.Choices);
   llvm::append_range(Conditions, Parts.ValidShape);
   Values.reset(Way.Seed);
-  if (!Space.solve(Conditions, true))
-    return std::nullopt;
-  return scenarioAt(Linked, Space, Way, Purpose::Equal);
+  return Search.solve(Conditions, false) != Satisfiable::Yes &&
+         isRefuted(Terms, Conditions);
 }
 
 /// Whether \p Condition is made of the very \p Guards.
@@ -190,8 +195,7 @@ bool ScenarioMaker::mayHaveSeveralThreads() {
     return *Fixed;
   std::vector<Term> Conditions = Parts.Guards;
   Conditions.push_back(Several);
-  InputValues Unused;
-  return solveWithZ3(Terms, Conditions, Unused) != Satisfiable::No;
+  return !isRefuted(Terms, Conditions);
 }
 
 std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {

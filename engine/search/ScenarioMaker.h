@@ -26,8 +26,9 @@ public:
   /// Not for Boundary or Huge.
   std::optional<Scenario> make(const Variant &Way, Purpose Aim);
 
-  /// For Shapes::Any: a scenario whose shape CUDA accepts, if one is found.
-  std::optional<Scenario> withValidShape(const Variant &Way);
+  /// For Shapes::Any: whether it is proved that CUDA refuses the shape for
+  /// every input of \p Way.
+  bool hasNoValidShape(const Variant &Way);
   /// False only if the guards are proved to allow no more than one thread.
   bool mayHaveSeveralThreads();
 
