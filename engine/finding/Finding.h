@@ -134,6 +134,15 @@ struct WitnessAccess {
   uint32_t SizeBytes = 0;
 };
 
+/// A value that the program does not fix: a parameter of the entry, something
+/// reached from one, or a command-line argument.
+struct WitnessInput {
+  std::string Name;
+  int64_t Value = 0;
+
+  bool operator==(const WitnessInput &) const = default;
+};
+
 /// A launch that shows a fault, complete enough to replay on a GPU.
 struct Witness {
   /// With scopes and template arguments.
@@ -150,6 +159,10 @@ struct Witness {
   /// The kernel's cudaFuncAttributeMaxDynamicSharedMemorySize, if it was set.
   std::optional<uint64_t> OptInBytes;
   std::vector<Argument> Arguments;
+  /// The function that the host starts from; empty if nothing launches the
+  /// kernel. With these inputs it makes this launch.
+  std::string Entry;
+  std::vector<WitnessInput> Inputs;
 
   // The rest is set for faults inside the kernel.
   Dim3 BlockIndex = {0, 0, 0};
