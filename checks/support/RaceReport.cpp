@@ -91,9 +91,15 @@ std::vector<GroupedRace> groupByCure(const Evidence &Seen) {
 void addRace(const Evidence &Seen, const Check &By, const GroupedRace &One,
              llvm::StringRef Ending, CheckResults &Found) {
   const RacingPair &Race = One.What;
-  Fault &Added = Found.add(
-      By, One.IsDuplicate ? Finding() : report(Seen, By, Race, Ending),
-      identityOf(Seen, Race), {Race.Later, Race.Earlier});
+  // The first race on each array is worded, since a baseline may hide the rest.
+  bool IsWorded =
+      !One.IsDuplicate || llvm::none_of(Found.Faults, [&](const Fault &Other) {
+        return Other.By == &By &&
+               Other.Accesses[0].Through == Race.Later.Through;
+      });
+  Fault &Added =
+      Found.add(By, IsWorded ? report(Seen, By, Race, Ending) : Finding(),
+                identityOf(Seen, Race), {Race.Later, Race.Earlier});
   Added.IsDuplicate = One.IsDuplicate;
   Added.IsHandOver = One.IsHandOver;
   Added.needsThreadsAt(Seen.site(Race.Later), Race.Occurrence);

@@ -1,5 +1,5 @@
 #include "engine/analysis/Results.h"
-#include "engine/verdict/Precedence.h"
+#include "engine/verdict/Merging.h"
 #include <map>
 
 namespace smemlint {

@@ -188,6 +188,21 @@ struct Fix {
   std::vector<Edit> Edits;
 };
 
+/// One place at which a fault shows.
+struct FaultSite {
+  /// The check that would report it alone.
+  std::string CheckName;
+  SourceSpan Where;
+  /// The earlier access of a race, or the store of an overlap.
+  SourceSpan Other;
+  /// The name of the shared variable.
+  std::string Object;
+  /// The calls on the way to both places, sorted.
+  std::vector<SourceSpan> Calls;
+
+  bool operator==(const FaultSite &) const = default;
+};
+
 struct Finding {
   /// These four are as its check declares them.
   std::string CheckName;
@@ -204,6 +219,17 @@ struct Finding {
   std::vector<Note> Notes;
   Witness Evidence;
   std::optional<Fix> Repair;
+
+  // One finding stands for all that one faulty piece of code causes.
+
+  /// Its own site first, then the others with the same cause in its kernel,
+  /// such as the races that the same barrier would cure.
+  std::vector<FaultSite> Sites;
+  /// For a race, the definition of the function that lacks the synchronisation.
+  SourceSpan FaultyFunction;
+  /// The same fault in other kernels, launches and arrays, each with a witness
+  /// of its own. These have no merged findings themselves.
+  std::vector<Finding> Merged;
 };
 
 } // namespace smemlint

@@ -1,5 +1,5 @@
 smemlint_library(verdict
-  SOURCES Coverage.cpp Doubts.cpp Precedence.cpp Vote.cpp
+  SOURCES Coverage.cpp Doubts.cpp FaultSites.cpp Merging.cpp Precedence.cpp Vote.cpp
   LINK smemlint_check)
 
 smemlint_test(verdict SOURCES VerdictTest.cpp

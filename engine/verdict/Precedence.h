@@ -10,11 +10,6 @@ namespace smemlint {
 /// Marks as duplicates the faults of one block that yield to others of it.
 void applyPrecedence(std::vector<Fault> &Faults, const BlockRun &Run);
 
-/// Drops the findings that repeat or yield to another at their place, and sorts
-/// the rest by place.
-std::vector<Finding> distinctFindings(std::vector<Finding> All,
-                                      CheckList Checks);
-
 } // namespace smemlint
 
 #endif

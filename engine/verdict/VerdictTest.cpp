@@ -1,6 +1,7 @@
 #include "engine/device/Executor.h"
 #include "engine/verdict/Coverage.h"
 #include "engine/verdict/Doubts.h"
+#include "engine/verdict/Merging.h"
 #include "engine/verdict/Precedence.h"
 #include "tests/support/TestProgram.h"
 #include "gmock/gmock.h"

@@ -1,6 +1,7 @@
 #include "tool/pipeline/StageRunner.h"
 #include "checks/Checks.h"
 #include "engine/ir/Serialize.h"
+#include "engine/verdict/Merging.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
 #include "tool/pipeline/ParseCache.h"
@@ -66,7 +67,8 @@ Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<ProgramRun> Programs) {
             "in the analysis, " + Each.Failure;
   }
   auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
-  stable_sort(Merged.Findings, ByPlace);
+  // Programs that include one header share its faults.
+  Merged.Findings = joinByPlace(std::move(Merged.Findings), allChecks());
   stable_sort(Merged.Kernels, ByPlace);
   stable_sort(Merged.Launches,
               [](const LaunchSummary &A, const LaunchSummary &B) {

@@ -1,4 +1,5 @@
 #include "tool/repair/Comparison.h"
+#include "engine/finding/Occurrences.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -26,8 +27,8 @@ bool isHarmless(const Finding &F) {
 } // namespace
 
 bool shows(const AnalysisResult &Result, const Finding &Found) {
-  return any_of(Result.Findings, [&](const Finding &F) {
-    return identityOf(F) == identityOf(Found);
+  return any_of(occurrencesOf(Result.Findings), [&](const Finding *F) {
+    return identityOf(*F) == identityOf(Found);
   });
 }
 
@@ -35,15 +36,24 @@ bool isRepaired(const Finding &Found, const AnalysisResult &Before,
                 const AnalysisResult &After, const Patch &Change) {
   if (!shows(Before, Found))
     return false;
+  std::vector<const Finding *> Target = occurrencesOf(Found),
+                               Earlier = occurrencesOf(Before.Findings);
+  // A repair is for one check: an opt-in does not lift the GPU's own limit.
+  erase_if(Target, [&](const Finding *One) {
+    return One->CheckName != Found.CheckName;
+  });
   for (const Finding &F : After.Findings) {
-    Identity Was = {F.CheckName, Change.originOf(F.Where),
-                    Change.originOf(F.Evidence.KernelDefinition)};
-    auto IsSame = [&](const Finding &Old) {
-      return identityOf(Old) == Was && (F.IsPossible || !Old.IsPossible);
-    };
-    if (Was == identityOf(Found) ||
-        (!isHarmless(F) && none_of(Before.Findings, IsSame)))
-      return false;
+    for (const Finding *Left : occurrencesOf(F)) {
+      Identity Was = {Left->CheckName, Change.originOf(Left->Where),
+                      Change.originOf(Left->Evidence.KernelDefinition)};
+      auto IsSame = [&](const Finding *Old) { return identityOf(*Old) == Was; };
+      auto IsNoWorse = [&](const Finding *Old) {
+        return IsSame(Old) && (F.IsPossible || !Old->IsPossible);
+      };
+      if (any_of(Target, IsSame) ||
+          (!isHarmless(F) && none_of(Earlier, IsNoWorse)))
+        return false;
+    }
   }
   // No edit adds, removes or reorders kernels.
   return llvm::equal(Before.Kernels, After.Kernels,
