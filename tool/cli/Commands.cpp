@@ -29,8 +29,8 @@ std::string usage() {
 Finds shared-memory bugs in CUDA code, and gives a launch that shows each.
 A PATH is a file, or a folder to search; the default is the current folder.
 
-Exit code: 0 for no findings, 1 for findings, 2 for bad usage or a file that
-could not be analysed.
+Exit code: 0 for no findings, 1 for findings, 2 for bad usage, a file that
+could not be analysed, or a run that analysed none of its kernels.
 )";
 }
 

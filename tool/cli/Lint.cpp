@@ -40,7 +40,8 @@ std::vector<Option> ownOptions(OutputOptions &Output) {
           return findRenderer(Name).moveInto(Output.Render);
         }},
        textOption("--write-baseline", "FILE",
-                  "Record the current findings in FILE", Output.NewBaseline),
+                  "Record the current findings and gaps in FILE",
+                  Output.NewBaseline),
        switchOption("--fix", "Apply the repairs, and report what is left",
                     Output.Fixes),
        switchOption("--diff",
@@ -134,9 +135,11 @@ Expected<ExitCode> lint(Linter &Run, const OutputOptions &Output) {
   if (!Output.NewBaseline.empty()) {
     if (Error Failed =
             Baseline::write(resolvePath(Context.Root, Output.NewBaseline),
-                            Result->Findings, Run.sources()))
+                            *Result, Run.sources()))
       return Failed;
     Result->Hidden.Baseline = std::exchange(Result->Findings, {}).size();
+    // The baseline now knows every gap.
+    Result->Errors.clear();
   }
   if (!Output.Diffs)
     if (Error Failed = Output.emit(

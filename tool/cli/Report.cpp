@@ -14,8 +14,8 @@ constexpr StringLiteral ReportUsage =
 Lists the findings, memory advice included, then each launch with its shared
 memory and the blocks that fit on a multiprocessor.
 
-Exit code: 2 for bad usage or a file that could not be analysed. Findings give 1
-only with --fail-on.
+Exit code: 2 for bad usage, a file that could not be analysed, or a run that
+analysed none of its kernels. Findings give 1 only with --fail-on.
 )";
 
 Expected<ExitCode> runReport(Arguments Words) {

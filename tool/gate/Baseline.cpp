@@ -3,7 +3,6 @@
 #include "tool/base/Files.h"
 #include "tool/base/Json.h"
 #include "tool/base/Paths.h"
-#include "tool/gate/Fingerprint.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -11,8 +10,8 @@ using llvm::sys::path::parent_path;
 
 namespace smemlint {
 
-/// Changes with the layout, and with what goes into a fingerprint.
-constexpr int64_t BaselineVersion = 1;
+/// Changes with the layout, and with what goes into a FaultPrint.
+constexpr int64_t BaselineVersion = 2;
 
 Expected<Baseline> Baseline::load(StringRef Path) {
   Expected<std::string> Text = readFile(Path);
@@ -30,7 +29,7 @@ Expected<Baseline> Baseline::parse(StringRef Text, StringRef Path) {
     return Document.takeError();
   const json::Object *Top = Document->getAsObject();
   auto Version = Top ? Top->getInteger("baselineVersion") : std::nullopt;
-  if (Version && *Version != BaselineVersion)
+  if (Version && (*Version < 1 || *Version > BaselineVersion))
     return failure("baseline version " + Twine(*Version) +
                    " is not supported; write it again with --write-baseline");
   if (!Version || !Top->getArray("findings"))
@@ -38,40 +37,38 @@ Expected<Baseline> Baseline::parse(StringRef Text, StringRef Path) {
 
   Baseline Known;
   Known.Root = parent_path(Path);
-  for (auto [Position, Value] : enumerate(*Top->getArray("findings"))) {
-    const json::Object *Entry = Value.getAsObject();
-    auto Print = Entry ? Entry->getString("fingerprint") : std::nullopt;
-    if (!Print)
-      return failure("finding " + Twine(Position + 1) + " has no fingerprint");
-    ++Known.Counts[*Print];
+  const json::Array &Entries = *Top->getArray("findings");
+  if (*Version == 1) {
+    if (Error Failed = KnownLines::parse(Entries).moveInto(Known.Findings))
+      return Failed;
+    return Known;
   }
+  if (Error Failed = KnownFaults::parse(Entries).moveInto(Known.Findings))
+    return Failed;
+  if (Error Failed = KnownGaps::parse(*Top, Known.Root).moveInto(Known.Gaps))
+    return Failed;
   return Known;
 }
 
-Error Baseline::write(StringRef Path, ArrayRef<Finding> Findings,
+Error Baseline::write(StringRef Path, const Report &Whole,
                       SourceFiles &Sources) {
   StringRef Root = parent_path(Path);
-  json::Array Entries;
-  for (const Finding &Found : Findings)
-    Entries.push_back(
-        json::Object{{"check", Found.CheckName},
-                     {"file", validUtf8(relativePath(Root, Found.Where.File))},
-                     {"fingerprint", fingerprint(Found, Root, Sources)},
-                     {"message", validUtf8(Found.Message)}});
-  return writeFile(Path,
-                   printJson(json::Object{{"baselineVersion", BaselineVersion},
-                                          {"findings", std::move(Entries)}}));
+  json::Object Top = KnownGaps::record(Whole, Root);
+  Top["baselineVersion"] = BaselineVersion;
+  Top["findings"] = KnownFaults::record(Whole.Findings, Root, Sources);
+  return writeFile(Path, printJson(std::move(Top)));
 }
 
 void Baseline::apply(Report &Whole, SourceFiles &Sources) const {
-  StringMap<size_t> Left = Counts;
-  Whole.Hidden.Baseline += std::erase_if(Whole.Findings, [&](const Finding &F) {
-    size_t &Count = Left[fingerprint(F, Root, Sources)];
-    if (Count == 0)
-      return false;
-    --Count;
-    return true;
-  });
+  // Entries get used up, and the findings that are shown have the first claim.
+  auto Left = Findings;
+  auto Hide = [&](std::vector<Finding> &Some) {
+    size_t Before = Some.size();
+    std::visit([&](auto &Known) { Known.hide(Some, Root, Sources); }, Left);
+    return Before - Some.size();
+  };
+  Whole.Hidden.Baseline += Hide(Whole.Findings);
+  Whole.Hidden.Possible -= Hide(Whole.HeldBack);
 }
 
 } // namespace smemlint

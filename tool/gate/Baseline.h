@@ -1,10 +1,12 @@
-// Known findings, so that an old project can fail on new ones only.
+// Known findings and gaps, so that an old project can fail on new ones only.
 
 #ifndef SMEMLINT_TOOL_GATE_BASELINE_H
 #define SMEMLINT_TOOL_GATE_BASELINE_H
 
-#include "tool/base/SourceFiles.h"
-#include "tool/gate/Report.h"
+#include "tool/gate/KnownFaults.h"
+#include "tool/gate/KnownGaps.h"
+#include "tool/gate/KnownLines.h"
+#include <variant>
 
 namespace smemlint {
 
@@ -14,16 +16,19 @@ public:
   static llvm::Expected<Baseline> load(llvm::StringRef Path);
   static llvm::Expected<Baseline> parse(llvm::StringRef Text,
                                         llvm::StringRef Path);
-  static llvm::Error write(llvm::StringRef Path,
-                           llvm::ArrayRef<Finding> Findings,
+  static llvm::Error write(llvm::StringRef Path, const Report &Whole,
                            SourceFiles &Sources);
 
-  /// Removes known findings from \p Whole; each entry excuses one.
+  /// Removes known findings from \p Whole.
   void apply(Report &Whole, SourceFiles &Sources) const;
+  /// Null for version 1, which records no coverage.
+  const KnownGaps *gaps() const { return Gaps ? &*Gaps : nullptr; }
 
 private:
   std::string Root;
-  llvm::StringMap<size_t> Counts;
+  /// Of version 1, or of version 2.
+  std::variant<KnownLines, KnownFaults> Findings;
+  std::optional<KnownGaps> Gaps;
 };
 
 } // namespace smemlint

@@ -5,15 +5,10 @@ using namespace llvm;
 namespace smemlint {
 
 ExitCode exitCodeFor(const Report &Whole, Configuration &Config) {
-  auto IsStrict = [&](StringRef File) {
-    return Config.settingsFor(File).FailOnUnanalysed.value_or(false);
-  };
+  if (!Whole.Errors.empty())
+    return ExitCode::Trouble;
   for (const FileReport &File : Whole.Files)
-    if (!File.Failure.empty() ||
-        (!File.Problems.empty() && IsStrict(File.Path)))
-      return ExitCode::Trouble;
-  for (const KernelCoverage &Kernel : Whole.Kernels)
-    if (Kernel.Extent != Coverage::Full && IsStrict(Kernel.Where.File))
+    if (!File.Failure.empty())
       return ExitCode::Trouble;
   for (const Finding &Found : Whole.Findings)
     if (Config.settingsFor(Found.Where.File).fails(Found.Level))

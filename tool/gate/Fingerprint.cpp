@@ -1,4 +1,5 @@
 #include "tool/gate/Fingerprint.h"
+#include "engine/finding/Occurrences.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,15 +8,20 @@ using namespace llvm;
 
 namespace smemlint {
 
-std::string fingerprint(const Finding &Found, StringRef Root,
+std::string fingerprint(StringRef CheckName, const SourceSpan &Where,
+                        StringRef Kernel, StringRef Root,
                         SourceFiles &Sources) {
-  StringRef Line = Sources.line(Found.Where.File, Found.Where.Line);
+  StringRef Line = Sources.line(Where.File, Where.Line);
   std::string Code = Line.split("//").first.str();
   erase_if(Code, isSpace);
-  // Which instantiation serves as the witness may change with any launch.
-  StringRef Kernel = StringRef(Found.Evidence.Kernel).split('<').first;
-  return digest(join_items('\n', Found.CheckName,
-                           relativePath(Root, Found.Where.File), Kernel, Code));
+  return digest(join_items('\n', CheckName, relativePath(Root, Where.File),
+                           Kernel, Code));
+}
+
+std::string fingerprint(const Finding &Found, StringRef Root,
+                        SourceFiles &Sources) {
+  return fingerprint(Found.CheckName, Found.Where, kernelOf(Found), Root,
+                     Sources);
 }
 
 std::vector<std::string> uniqueFingerprints(ArrayRef<Finding> Findings,

@@ -1,5 +1,7 @@
+#include "checks/Checks.h"
 #include "tests/support/TestFolder.h"
 #include "tool/gate/Baseline.h"
+#include "tool/gate/CoverageGate.h"
 #include "tool/gate/ExitCode.h"
 #include "tool/gate/Filter.h"
 #include "tool/gate/Fingerprint.h"
@@ -31,8 +33,10 @@ protected:
     return Whole;
   }
 
-  ExitCode exitCode(const Report &Whole) {
+  ExitCode exitCode(Report Whole) {
     Configuration Config(CommandLine);
+    Whole.Errors =
+        judgeCoverage(Whole, Config, nullptr, /*IsWholeProject=*/true);
     return exitCodeFor(Whole, Config);
   }
 
@@ -132,7 +136,7 @@ TEST_F(GateTest, TheExitCodeFollowsTheContract) {
 
 TEST_F(GateTest, ABaselineSurvivesMovedLinesAndAMovedCheckout) {
   Report Old = racesIn("x = race;\n", "old/a.cu");
-  cantFail(Baseline::write(Dir.path("old/known.json"), Old.Findings, Sources));
+  cantFail(Baseline::write(Dir.path("old/known.json"), Old, Sources));
   Baseline Known = valueOf(
       Baseline::load(Dir.write("new/known.json", Dir.read("old/known.json"))));
   Report New =
@@ -151,6 +155,69 @@ TEST_F(GateTest, ABrokenBaselineIsNamed) {
   EXPECT_THAT(ErrorFor(R"({"baselineVersion": 9})"), HasSubstr("version 9"));
   EXPECT_THAT(ErrorFor(R"({"baselineVersion": 1, "findings": [1]})"),
               HasSubstr("no fingerprint"));
+  auto ErrorForLists = [&](const std::string &Findings,
+                           const std::string &Kernels) {
+    return ErrorFor(R"({"baselineVersion": 2, "files": [], "findings": [)" +
+                    Findings + R"(], "kernels": [)" + Kernels + "]}");
+  };
+  EXPECT_THAT(ErrorForLists("{}", ""),
+              AllOf(HasSubstr("finding 1"), HasSubstr("faults")));
+  EXPECT_THAT(
+      ErrorForLists("", R"({"file": "a", "name": "k", "coverage": "some"})"),
+      HasSubstr("kernel 1: its coverage must be"));
+  EXPECT_THAT(ErrorFor(R"({"baselineVersion": 2, "findings": []})"),
+              HasSubstr("lacks the list"));
+}
+
+TEST_F(GateTest, AVersion1EntryHidesAFindingThatMovedOrMerged) {
+  Report Old = racesIn("x = race;\nother;\n");
+  Old.Findings[0].Evidence.Kernel = "k<1>";
+  std::string Print = fingerprint(Old.Findings[0], Dir.root(), Sources);
+  Baseline Known = valueOf(Baseline::parse(
+      R"({"baselineVersion": 1, "findings": [{"fingerprint": ")" + Print +
+          R"("}]})",
+      Dir.path("known.json")));
+  auto Left = [&](std::vector<Finding> Findings) {
+    Report New;
+    New.Findings = std::move(Findings);
+    Known.apply(New, Sources);
+    return linesOf(New);
+  };
+  Finding Stayed = Old.Findings[0], Moved = Stayed, Merged = Stayed;
+  Moved.Where.Line = 2;
+  EXPECT_THAT(Left({Moved}), ElementsAre(2));
+  Moved.Notes = {{Role::OtherAccess, Stayed.Where, ""}};
+  EXPECT_THAT(Left({Moved}), IsEmpty());
+  // The entry is for one finding, and the one that stayed has the first claim.
+  EXPECT_THAT(Left({Moved, Stayed}), ElementsAre(2));
+  Merged.Evidence.Kernel = "another";
+  EXPECT_THAT(Left({Merged}), ElementsAre(1));
+  Merged.Merged = {Stayed};
+  EXPECT_THAT(Left({Merged}), IsEmpty());
+}
+
+TEST_F(GateTest, EachHiddenFindingIsCountedOnce) {
+  Dir.write(".smemlint.yaml", "exclude: [vendor]");
+  EXPECT_EQ(filtered(racesIn("race;", "vendor/a.cuh")).Hidden.Excluded, 1U);
+  Report Whole = racesIn(withMarkers("race;\nrace; // @\nrace; // @\n"));
+  Whole.Findings[0].IsPossible = Whole.Findings[1].IsPossible = true;
+  // Possible, NOLINT, baseline, switched off, excluded.
+  EXPECT_THAT(filtered(Whole).Hidden, FieldsAre(1, 1, 0, 0, 0));
+  CommandLine.Switches[findCheck("cuda-smem-race")] = false;
+  EXPECT_THAT(filtered(Whole).Hidden, FieldsAre(0, 0, 0, 1, 0));
+}
+
+TEST_F(GateTest, APossibleFindingInTheBaselineExcusesNoDefiniteOne) {
+  Report Whole = racesIn("race;");
+  Whole.Findings[0].IsPossible = true;
+  cantFail(Baseline::write(Dir.path("known.json"), Whole, Sources));
+  Baseline Known = valueOf(Baseline::load(Dir.path("known.json")));
+  Report HeldBack = filtered(Whole);
+  Known.apply(HeldBack, Sources);
+  EXPECT_THAT(HeldBack.Hidden, FieldsAre(0, 0, 0, 0, 0));
+  Whole.Findings[0].IsPossible = false;
+  Known.apply(Whole, Sources);
+  EXPECT_THAT(Whole.Findings, SizeIs(1));
 }
 
 } // namespace

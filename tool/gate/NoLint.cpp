@@ -92,15 +92,17 @@ NoLintComments::rangesIn(const std::string &File) {
   return Found;
 }
 
+bool NoLintComments::covers(const SourceSpan &Where, StringRef CheckName) {
+  return any_of(rangesIn(Where.File), [&](const Range &Each) {
+    return Each.FirstLine <= Where.Line && Where.Line <= Each.LastLine &&
+           is_contained(Each.Checks, findCheck(CheckName));
+  });
+}
+
 bool NoLintComments::suppress(const Finding &Found) {
-  auto IsCovered = [&](const SourceSpan &Where) {
-    return any_of(rangesIn(Where.File), [&](const Range &Each) {
-      return Each.FirstLine <= Where.Line && Where.Line <= Each.LastLine &&
-             is_contained(Each.Checks, findCheck(Found.CheckName));
-    });
-  };
-  return IsCovered(Found.Where) || any_of(Found.Notes, [&](const Note &Each) {
-           return IsCovered(Each.Where);
+  return covers(Found.Where, Found.CheckName) ||
+         any_of(Found.Notes, [&](const Note &Each) {
+           return covers(Each.Where, Found.CheckName);
          });
 }
 

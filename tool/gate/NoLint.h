@@ -14,6 +14,7 @@ class NoLintComments {
 public:
   explicit NoLintComments(SourceFiles &Sources) : Sources(Sources) {}
 
+  bool covers(const SourceSpan &Where, llvm::StringRef CheckName);
   /// Whether a comment covers any of the finding's places.
   bool suppress(const Finding &Found);
 

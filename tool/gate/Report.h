@@ -21,6 +21,11 @@ struct FileReport {
 /// How many findings were left out of a report, by cause.
 struct HiddenFindings {
   size_t Possible = 0, NoLint = 0, Baseline = 0;
+  /// Their check is switched off. Advice, which is off by default, is not
+  /// counted.
+  size_t Disabled = 0;
+  /// They lie in files that the configuration excludes.
+  size_t Excluded = 0;
 };
 
 /// Each list is sorted by place.
@@ -29,6 +34,11 @@ struct Report : AnalysisResult {
   HiddenFindings Hidden;
   /// Remarks on the run itself, such as a NOLINTBEGIN that never ends.
   std::vector<Note> Warnings;
+  /// Why too little was analysed for the run to pass. Failed files are in
+  /// Files.
+  std::vector<Note> Errors;
+  /// The possible findings that Hidden counts.
+  std::vector<Finding> HeldBack;
 };
 
 } // namespace smemlint

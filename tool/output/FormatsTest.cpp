@@ -167,26 +167,80 @@ TEST_F(FormatsTest, HostileTextStaysText) {
   EXPECT_EQ(at(renderGitLab, "0/location/path"), "a b,\n::%\uFFFD\".cu");
 }
 
+TEST_F(FormatsTest, JsonAndSarifHaveTheEntryAndItsInputs) {
+  EXPECT_EQ(at(renderJson, "findings/0/witness/entry"), "null");
+  EXPECT_EQ(at(renderSarif, "runs/0/results/0/properties/entry"), "absent");
+  Whole.Findings[0].Evidence.Entry = "run";
+  Whole.Findings[0].Evidence.Inputs = {{"n", 512}};
+  constexpr char Inputs[] = R"([{"name":"n","value":512}])";
+  EXPECT_EQ(at(renderJson, "findings/0/witness/entry"), "run");
+  EXPECT_EQ(at(renderJson, "findings/0/witness/inputs"), Inputs);
+  EXPECT_EQ(at(renderSarif, "runs/0/results/0/properties/entry"), "run");
+  EXPECT_EQ(at(renderSarif, "runs/0/results/0/properties/inputs"), Inputs);
+}
+
+TEST_F(FormatsTest, EveryFormatSaysWhyTooLittleWasAnalysed) {
+  Whole.Errors = {{Role::Detail, {"/p/a.cu", 1}, "no kernel was analysed"}};
+  for (Renderer Render : {renderJson, renderSarif, renderGitLab, renderGitHub})
+    EXPECT_THAT(render(Render), HasSubstr("no kernel was analysed"));
+  EXPECT_EQ(at(renderSarif, "runs/0/invocations/0/executionSuccessful"),
+            "false");
+  EXPECT_THAT(summary(false),
+              EndsWith("a.cu:1: error: no kernel was analysed\n"));
+}
+
 TEST_F(FormatsTest, TheSummarySaysWhatWasLeftOutAndWhy) {
   Whole.Files = {{"/p/a.cu", "", {{{"/p/a.cu", 1, 2}, "no mpi.h", true}}, true},
                  {"/p/b.cu", "", {{{"/p/b.cu", 3, 4}, "no mpi.h", true}}},
                  {"/p/c.cu", "it crashed"}};
   Whole.Kernels = {{"f"}, {"k", {"/p/a.cu", 5}, true, Coverage::Partial}};
   Whole.Kernels[1].Reasons = {{Role::Detail, {}, "unknown asm"}};
-  Whole.Hidden.Baseline = 2;
+  Whole.Hidden = {.Baseline = 2, .Excluded = 1};
   EXPECT_EQ(summary(false),
-            "No CUDA toolkit in use: parsed with built-in declarations (see "
-            R"(--cuda-path).
+            R"(1 kernel analysed partly:
+  a.cu:5: in 'k': unknown asm
 2 files had errors; code that depends on them was left out:
   a.cu:1:2: no mpi.h (and 1 more like it)
-1 kernel analysed partly:
-  a.cu:5: in 'k': unknown asm
+  To supply a header, add its folder with -- -IDIR, or the build's flags with -p DIR.
+Parsed with built-in declarations in place of a CUDA toolkit (see --cuda-path).
 c.cu: error: not analysed: it crashed
 1 finding in 2 files; 1 file could not be analysed. )"
             R"(2 kernels: 1 analysed fully, 1 partly, 0 not at all.
-Not shown: 2 in the baseline.
+Not shown: 2 in the baseline, 1 in excluded files.
 )");
   EXPECT_THAT(summary(true), HasSubstr("  b.cu:3:4: no mpi.h\n"));
+}
+
+TEST_F(FormatsTest, TheSummaryLeadsWithTheCauseThatCostsMostKernels) {
+  auto Add = [&](const char *Name, Coverage Extent,
+                 std::vector<const char *> Causes) {
+    Whole.Kernels.push_back({Name, {"/p/a.cu", 5}, true, Extent});
+    for (const char *Cause : Causes)
+      Whole.Kernels.back().Reasons.push_back({Role::Detail, {}, Cause});
+  };
+  Add("a", Coverage::None, {"hidden"});
+  Add("b", Coverage::Partial, {"rare", "common", "common"});
+  Add("c", Coverage::Partial, {"common"});
+  EXPECT_THAT(summary(false), StartsWith(R"(2 kernels analysed partly:
+  a.cu:5: in 'b' and 1 more kernel: common
+  a.cu:5: in 'b': rare
+1 kernel not analysed:
+  a.cu:5: in 'a': hidden
+)"));
+}
+
+TEST_F(FormatsTest, HeadersThatHaveStandInsTakeOneLineOfTheSummary) {
+  ParseProblem Torch = {{"/p/a.cu", 1}, "no torch.h", true, true},
+               Aten = {{"/p/a.cu", 2}, "no aten.h", true, true};
+  Whole.Files = {{"/p/a.cu", "", {Torch, Aten}}, {"/p/b.cu", "", {Torch}}};
+  EXPECT_THAT(summary(false),
+              StartsWith("Parsed with built-in declarations in place of 2 "
+                         "absent headers (see --verbose).\n1 finding"));
+  EXPECT_THAT(summary(true), HasSubstr("a.cu:2: no aten.h\n"));
+  Whole.Files[1].Problems.push_back({{"/p/b.cu", 9}, "a real error"});
+  EXPECT_THAT(summary(false),
+              AllOf(StartsWith("1 file had errors"),
+                    HasSubstr("  b.cu:9: a real error\nParsed")));
 }
 
 TEST(CheckPages, EveryCheckHasAWholePage) {

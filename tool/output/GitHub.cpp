@@ -57,6 +57,9 @@ void renderGitHub(const Report &Whole, const RenderContext &Context,
     if (!File.Failure.empty())
       annotate(Context, Severity::Error, {File.Path}, "smemlint",
                "not analysed: " + File.Failure, Out);
+  for (const Note &Each : Whole.Errors)
+    annotate(Context, Severity::Error, Each.Where, "smemlint", Each.Message,
+             Out);
 }
 
 } // namespace smemlint

@@ -36,6 +36,9 @@ void renderGitLab(const Report &Whole, const RenderContext &Context,
       Add("smemlint-not-analysed", "blocker", {File.Path},
           "not analysed: " + File.Failure,
           relativePath(Context.Root, File.Path));
+  for (const Note &Each : Whole.Errors)
+    Add("smemlint-not-analysed", "blocker", Each.Where, Each.Message,
+        describePlace(Each.Where, Context.Root) + Each.Message);
   Out << printJson(std::move(Issues));
 }
 

@@ -27,6 +27,7 @@ public:
       put("kernels", Whole.Kernels);
       put("files", Whole.Files);
       put("hidden", Whole.Hidden);
+      put("errors", Whole.Errors);
     });
   }
 
@@ -106,11 +107,21 @@ private:
     });
   }
 
+  void write(const WitnessInput &Input) {
+    Json.object([&] {
+      put("name", Input.Name);
+      put("value", Input.Value);
+    });
+  }
+
   void write(const Witness &Evidence) {
     Json.object([&] {
       put("kernel", Evidence.Kernel);
       put("kernelDefinition", Evidence.KernelDefinition);
       put("unit", displayPath(Context.Root, Evidence.UnitPath));
+      put("entry", Evidence.Entry.empty() ? std::nullopt
+                                          : std::optional(Evidence.Entry));
+      put("inputs", Evidence.Inputs);
       put("launch", Evidence.Launch);
       put("arch", Evidence.Arch ? std::optional(Evidence.Arch) : std::nullopt);
       put("grid", Evidence.Grid);
@@ -154,6 +165,20 @@ private:
       put("notes", Found.Notes);
       put("witness", Found.Evidence);
       put("fix", Found.Repair);
+      Json.attributeArray("merged", [&] {
+        for (const Finding &Each : Found.Merged)
+          writeMerged(Each);
+      });
+    });
+  }
+
+  void writeMerged(const Finding &Found) {
+    Json.object([&] {
+      put("check", Found.CheckName);
+      put("message", Found.Message);
+      put("location", Found.Where);
+      put("notes", Found.Notes);
+      put("witness", Found.Evidence);
     });
   }
 
@@ -191,6 +216,8 @@ private:
       put("possible", Hidden.Possible);
       put("nolint", Hidden.NoLint);
       put("baseline", Hidden.Baseline);
+      put("disabled", Hidden.Disabled);
+      put("excluded", Hidden.Excluded);
     });
   }
 

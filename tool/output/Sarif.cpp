@@ -59,6 +59,20 @@ Object rule(const Check *One) {
       {"properties", Object{{"tags", Array{"cuda", "correctness"}}}}};
 }
 
+Object properties(const Finding &Found) {
+  const Witness &Evidence = Found.Evidence;
+  Array Inputs;
+  for (const WitnessInput &Input : Evidence.Inputs)
+    Inputs.push_back(
+        Object{{"name", validUtf8(Input.Name)}, {"value", Input.Value}});
+  Object Made{{"kernel", validUtf8(Evidence.Kernel)},
+              {"possible", Found.IsPossible},
+              {"inputs", std::move(Inputs)}};
+  if (!Evidence.Entry.empty())
+    Made["entry"] = validUtf8(Evidence.Entry);
+  return Made;
+}
+
 class SarifWriter {
 public:
   explicit SarifWriter(const RenderContext &Context) : Context(Context) {}
@@ -147,18 +161,16 @@ private:
       Text += "\n[" + escapeMessage(Each.Message, /*InLink=*/true) + "](" +
               utostr(Related.size()) + ")";
     }
-    Object Result{
-        {"ruleId", Found.CheckName},
-        {"ruleIndex",
-         find(allChecks(), findCheck(Found.CheckName)) - allChecks().begin()},
-        {"level", severityName(Found.Level)},
-        {"message", Object{{"text", std::move(Text)}}},
-        {"locations", Array{location(Found.Where)}},
-        {"relatedLocations", std::move(Related)},
-        {"partialFingerprints",
-         Object{{"primaryLocationLineHash", Print.str()}}},
-        {"properties", Object{{"kernel", validUtf8(Found.Evidence.Kernel)},
-                              {"possible", Found.IsPossible}}}};
+    Object Result{{"ruleId", Found.CheckName},
+                  {"ruleIndex", find(allChecks(), findCheck(Found.CheckName)) -
+                                    allChecks().begin()},
+                  {"level", severityName(Found.Level)},
+                  {"message", Object{{"text", std::move(Text)}}},
+                  {"locations", Array{location(Found.Where)}},
+                  {"relatedLocations", std::move(Related)},
+                  {"partialFingerprints",
+                   Object{{"primaryLocationLineHash", Print.str()}}},
+                  {"properties", properties(Found)}};
     if (Found.Repair && !Found.Repair->Edits.empty())
       Result["fixes"] = Array{fix(*Found.Repair)};
     return Result;
@@ -175,7 +187,9 @@ private:
       Notifications.push_back(std::move(Made));
     };
 
-    bool Succeeded = true;
+    bool Succeeded = Whole.Errors.empty();
+    for (const Note &Each : Whole.Errors)
+      Notify("error", Each.Where, Each.Message);
     for (const FileReport &File : Whole.Files) {
       Succeeded &= File.Failure.empty();
       if (!File.Failure.empty())

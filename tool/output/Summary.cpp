@@ -1,53 +1,26 @@
+#include "tool/gate/GapCauses.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Glyphs.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
 namespace smemlint {
 namespace {
 
-constexpr size_t MostLinesPerList = 5;
+constexpr size_t MostGapCauses = 5, MostErrorCauses = 3;
 
-std::string counted(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
+/// The kernels that were analysed to one extent, and why.
+struct GapList {
+  StringRef Heading;
+  std::vector<const KernelCoverage *> Kernels;
+  std::vector<GapCause> Causes;
 
-/// Things that went wrong, grouped by cause so that one absent header is one
-/// line however many files include it.
-class CauseList {
-public:
-  void add(const std::string &Cause, std::string Place) {
-    std::vector<std::string> &Places = Causes[Cause];
-    if (!is_contained(Places, Place))
-      Places.push_back(std::move(Place));
+  size_t worstCost() const {
+    return Causes.empty() ? 0 : Causes.front().Kernels.size();
   }
-
-  void write(raw_ostream &Out, bool Verbose) {
-    auto Sorted = Causes.takeVector();
-    stable_sort(Sorted, [](const auto &A, const auto &B) {
-      return A.second.size() > B.second.size();
-    });
-    size_t Shown = Verbose ? Sorted.size() : MostLinesPerList;
-    for (const auto &[Cause, Places] : ArrayRef(Sorted).take_front(Shown)) {
-      for (StringRef Place :
-           ArrayRef(Places).take_front(Verbose ? Places.size() : 1)) {
-        Out << "  " << printable(Place) << ": " << printable(Cause);
-        if (!Verbose && Places.size() > 1)
-          Out << " (and " << Places.size() - 1 << " more like it)";
-        Out << '\n';
-      }
-    }
-    if (Sorted.size() > Shown)
-      Out << "  and " << counted(Sorted.size() - Shown, "other cause")
-          << "; --verbose lists all\n";
-  }
-
-private:
-  MapVector<std::string, std::vector<std::string>,
-            std::map<std::string, unsigned>>
-      Causes;
 };
 
 class SummaryWriter {
@@ -58,68 +31,149 @@ public:
 
   void write() {
     for (const Note &Each : Whole.Warnings)
-      Out << printable(describePlace(Each.Where, Root))
-          << ": warning: " << printable(Each.Message) << '\n';
-    if (any_of(Whole.Files, [](const FileReport &File) {
-          return File.UsedBuiltins && File.Failure.empty();
-        }))
-      Out << "No CUDA toolkit in use: parsed with built-in declarations "
-             "(see --cuda-path).\n";
+      writeAt(Each.Where, "warning: " + Each.Message);
+    GapList First = gapsOf(Coverage::None, " not analysed:\n"),
+            Second = gapsOf(Coverage::Partial, " analysed partly:\n");
+    if (Second.worstCost() > First.worstCost())
+      std::swap(First, Second);
+    writeGaps(First);
+    writeGaps(Second);
     writeProblems();
-    writeGaps(Coverage::Partial, " analysed partly:\n");
-    writeGaps(Coverage::None, " not analysed:\n");
-    writeFailures();
+    writeStandIns();
+    for (const FileReport &File : Whole.Files)
+      if (!File.Failure.empty())
+        writeAt({File.Path}, "error: not analysed: " + File.Failure);
     writeTotals();
+    writeHidden();
+    for (const Note &Each : Whole.Errors)
+      writeAt(Each.Where, "error: " + Each.Message);
   }
 
 private:
-  void writeProblems() {
-    CauseList List;
-    size_t Files = 0;
-    for (const FileReport &File : Whole.Files) {
-      Files += !File.Problems.empty();
-      // Later errors mostly follow from an absent header, or from the first.
-      for (auto [Position, Problem] : enumerate(File.Problems))
-        if (Verbose || Position == 0 || Problem.IsAbsentHeader)
-          List.add(Problem.Message, Problem.Where.File.empty()
-                                        ? describePlace({File.Path}, Root)
-                                        : describePlace(Problem.Where, Root));
+  void writeAt(const SourceSpan &Where, const Twine &Text,
+               unsigned Indent = 0) {
+    Out.indent(Indent) << printable(describePlace(Where, Root)) << ": "
+                       << printable(Text.str()) << '\n';
+  }
+
+  void writeRest(size_t Causes, size_t Shown) {
+    if (Causes > Shown)
+      Out << "  and " << counted(Causes - Shown, "other cause")
+          << "; --verbose lists all\n";
+  }
+
+  GapList gapsOf(Coverage Extent, StringRef Heading) const {
+    GapList List = {Heading};
+    for (const KernelCoverage &Kernel : Whole.Kernels)
+      if (Kernel.Extent == Extent)
+        List.Kernels.push_back(&Kernel);
+    List.Causes = rankCauses(List.Kernels);
+    return List;
+  }
+
+  void writeEveryPlace(const GapCause &Cause) {
+    for (const KernelCoverage *Kernel : make_first_range(Cause.Kernels))
+      for (const Note &Reason : Kernel->Reasons)
+        if (Reason.Message == Cause.Message)
+          writeAt(Reason.Where.File.empty() ? Kernel->Where : Reason.Where,
+                  "in '" + Kernel->Name + "': " + Reason.Message, 2);
+  }
+
+  void writeGaps(const GapList &List) {
+    if (List.Kernels.empty())
+      return;
+    Out << counted(List.Kernels.size(), "kernel") << List.Heading;
+    if (Verbose) {
+      for (const GapCause &Cause : List.Causes)
+        writeEveryPlace(Cause);
+      return;
     }
-    if (Files > 0)
-      Out << counted(Files, "file")
-          << " had errors; code that depends on them was left out:\n";
-    List.write(Out, Verbose);
+    for (const GapCause &Cause :
+         ArrayRef(List.Causes).take_front(MostGapCauses)) {
+      const auto &[Example, Where] = Cause.Kernels.front();
+      std::string Who = "in '" + Example->Name + "'";
+      if (Cause.Kernels.size() > 1)
+        Who += " and " + counted(Cause.Kernels.size() - 1, "more kernel");
+      writeAt(Where, Who + ": " + Cause.Message, 2);
+    }
+    writeRest(List.Causes.size(), MostGapCauses);
+  }
+
+  std::vector<const ParseProblem *>
+  problemsShown(const FileReport &File) const {
+    if (Verbose) {
+      auto All = make_pointer_range(File.Problems);
+      return {All.begin(), All.end()};
+    }
+    std::vector<const ParseProblem *> Roots = rootProblems(File);
+    erase_if(Roots, std::mem_fn(&ParseProblem::HasStandIn));
+    return Roots;
+  }
+
+  /// One absent header is one line, however many files include it.
+  void writeProblems() {
+    MapVector<StringRef, std::set<SourceSpan>> Places;
+    size_t Files = 0;
+    bool LacksHeader = false;
+    for (const FileReport &File : Whole.Files) {
+      std::vector<const ParseProblem *> Shown = problemsShown(File);
+      Files += !Shown.empty();
+      for (const ParseProblem *Problem : Shown) {
+        LacksHeader |= Problem->IsAbsentHeader;
+        Places[Problem->Message].insert(Problem->Where.File.empty()
+                                            ? SourceSpan{File.Path}
+                                            : Problem->Where);
+      }
+    }
+    if (Files == 0)
+      return;
+    Out << counted(Files, "file")
+        << " had errors; code that depends on them was left out:\n";
+    auto Causes = Places.takeVector();
+    stable_sort(Causes, [](const auto &A, const auto &B) {
+      return A.second.size() > B.second.size();
+    });
+    size_t Shown = Verbose ? Causes.size() : MostErrorCauses;
+    for (const auto &[Message, Where] : ArrayRef(Causes).take_front(Shown)) {
+      if (!Verbose && Where.size() > 1) {
+        writeAt(*Where.begin(),
+                Message + " (and " + Twine(Where.size() - 1) + " more like it)",
+                2);
+        continue;
+      }
+      for (const SourceSpan &Each : Where)
+        writeAt(Each, Message, 2);
+    }
+    writeRest(Causes.size(), Shown);
+    if (LacksHeader)
+      Out << "  To supply a header, add its folder with -- -IDIR, or the "
+             "build's flags with -p DIR.\n";
+  }
+
+  /// These cost nothing by themselves, so they share a line.
+  void writeStandIns() {
+    std::vector<std::string> Replaced;
+    if (any_of(Whole.Files, [](const FileReport &File) {
+          return File.UsedBuiltins && File.Failure.empty();
+        }))
+      Replaced.emplace_back("a CUDA toolkit (see --cuda-path)");
+    std::set<StringRef> Headers;
+    for (const FileReport &File : Whole.Files)
+      for (const ParseProblem &Problem : File.Problems)
+        if (Problem.HasStandIn && !Verbose)
+          Headers.insert(Problem.Message);
+    if (!Headers.empty())
+      Replaced.push_back(counted(Headers.size(), "absent header") +
+                         " (see --verbose)");
+    if (!Replaced.empty())
+      Out << "Parsed with built-in declarations in place of "
+          << join(Replaced, " and ") << ".\n";
   }
 
   size_t countKernels(Coverage Extent) const {
     return count_if(Whole.Kernels, [&](const KernelCoverage &Kernel) {
       return Kernel.Extent == Extent;
     });
-  }
-
-  void writeGaps(Coverage Extent, StringRef Heading) {
-    CauseList List;
-    for (const KernelCoverage &Kernel : Whole.Kernels) {
-      if (Kernel.Extent != Extent)
-        continue;
-      for (const Note &Reason :
-           ArrayRef(Kernel.Reasons).take_front(Verbose ? SIZE_MAX : 1)) {
-        const SourceSpan &Where =
-            Reason.Where.File.empty() ? Kernel.Where : Reason.Where;
-        List.add(Reason.Message,
-                 describePlace(Where, Root) + ": in '" + Kernel.Name + "'");
-      }
-    }
-    if (size_t Count = countKernels(Extent))
-      Out << counted(Count, "kernel") << Heading;
-    List.write(Out, Verbose);
-  }
-
-  void writeFailures() {
-    for (const FileReport &File : Whole.Files)
-      if (!File.Failure.empty())
-        Out << printable(describePlace({File.Path}, Root))
-            << ": error: not analysed: " << printable(File.Failure) << '\n';
   }
 
   void writeTotals() {
@@ -135,7 +189,9 @@ private:
         << countKernels(Coverage::Full) << " analysed fully, "
         << countKernels(Coverage::Partial) << " partly, "
         << countKernels(Coverage::None) << " not at all.\n";
+  }
 
+  void writeHidden() {
     std::vector<std::string> Parts;
     auto Mention = [&](size_t Count, StringRef Why) {
       if (Count > 0)
@@ -143,6 +199,8 @@ private:
     };
     Mention(Whole.Hidden.NoLint, " under NOLINT");
     Mention(Whole.Hidden.Baseline, " in the baseline");
+    Mention(Whole.Hidden.Disabled, " of checks that are off");
+    Mention(Whole.Hidden.Excluded, " in excluded files");
     Mention(Whole.Hidden.Possible, " possible (see --possible)");
     if (!Parts.empty())
       Out << "Not shown: " << join(Parts, ", ") << ".\n";

@@ -1,7 +1,10 @@
 #include "tool/pipeline/Linter.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
+#include "tool/gate/CoverageGate.h"
 #include "tool/gate/Filter.h"
+#include "tool/gate/OccurrenceNotes.h"
+#include "tool/gate/UnseenKernels.h"
 #include "tool/pipeline/AffectedUnits.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -64,9 +67,16 @@ std::set<std::string> Linter::inputs() const {
 
 Error Linter::filter(const Project &Whole, Report &Unfiltered) {
   append_range(Unfiltered.Warnings, Whole.Warnings);
+  if (Unfiltered.Kernels.empty())
+    Unfiltered.Kernels = kernelsLaunchedIn(Unfiltered.Files, Sources);
   filterReport(Unfiltered, Config, Whole.ContextFiles, Sources);
   if (Known)
     Known->apply(Unfiltered, Sources);
+  for (Finding &Found : Unfiltered.Findings)
+    noteOccurrences(Found);
+  Unfiltered.Errors =
+      judgeCoverage(Unfiltered, Config, Known ? Known->gaps() : nullptr,
+                    /*IsWholeProject=*/!Changed);
   return Config.takeError();
 }
 

@@ -54,7 +54,8 @@ public:
 private:
   llvm::Expected<std::vector<ParsedUnit>> parse(const Project &Whole,
                                                 StageRunner &Work);
-  /// Applies the configuration, NOLINT comments and the baseline.
+  /// Applies the configuration, NOLINT comments and the baseline, and judges
+  /// the coverage.
   llvm::Error filter(const Project &Whole, Report &Unfiltered);
 
   LintOptions Options;

@@ -110,12 +110,10 @@ private:
   void writeLaunch(const LaunchSummary &Summary,
                    const std::set<FaultKind> &Reported) {
     const Witness &Launch = Summary.Launch;
-    std::string Title = formatv(
-        "{0}<<<{1}, {2}, {3}>>>", Launch.Kernel, describeShape(Launch.Grid),
-        describeShape(Launch.Block), Launch.DynamicBytes);
     Out << formatv(
                R"(<h3 id="launch{0}">{1} <span class="place">{2}</span></h3>)",
-               &Summary - Whole.Launches.data(), escaped(Title),
+               &Summary - Whole.Launches.data(),
+               escaped(describeLaunch(Launch)),
                escaped(describePlace(Launch.Launch, Context.Root)))
         << '\n';
     if (!Summary.Profile) {

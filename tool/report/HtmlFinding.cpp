@@ -73,7 +73,26 @@ void writeRace(const Finding &Found, raw_ostream &Out) {
   Out << "</figure>\n";
 }
 
+/// The call that makes the launch, and the launch.
+void writeWitness(const Witness &Seen, raw_ostream &Out) {
+  if (Seen.Entry.empty())
+    return;
+  Out << R"(<p class="legend">To see it, call <code>)" << escaped(Seen.Entry)
+      << "()</code>";
+  for (auto [Position, Input] : enumerate(Seen.Inputs))
+    Out << (Position == 0 ? " with " : ", ") << "<code>" << escaped(Input.Name)
+        << " = " << Input.Value << "</code>";
+  Out << ". It launches <code>" << escaped(describeLaunch(Seen))
+      << "</code>.</p>\n";
+}
+
 } // namespace
+
+std::string describeLaunch(const Witness &Launch) {
+  return formatv("{0}<<<{1}, {2}, {3}>>>", Launch.Kernel,
+                 describeShape(Launch.Grid), describeShape(Launch.Block),
+                 Launch.DynamicBytes);
+}
 
 void writeFinding(const Finding &Found, const RenderContext &Context,
                   raw_ostream &Out) {
@@ -89,6 +108,7 @@ void writeFinding(const Finding &Found, const RenderContext &Context,
   writeSource(Found.Where, ContextLines, Context.Sources, Out);
   if (Found.Kind == FaultKind::Ordering)
     writeRace(Found, Out);
+  writeWitness(Found.Evidence, Out);
   Out << "<ul>\n";
   for (const Note &Each : Found.Notes) {
     Out << "<li>" << escaped(Each.Message) << ' ' << Place(Each.Where);

@@ -27,6 +27,9 @@ void writeMemoryMap(llvm::ArrayRef<MappedRegion> Regions,
                     const std::set<FaultKind> &Reported,
                     llvm::raw_ostream &Out);
 
+/// "reduce<<<4, 16x16, 1024>>>"
+std::string describeLaunch(const Witness &Launch);
+
 void writeFinding(const Finding &Found, const RenderContext &Context,
                   llvm::raw_ostream &Out);
 

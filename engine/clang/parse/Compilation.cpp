@@ -243,7 +243,8 @@ bool sharesNameWithStd(Sema &Analysis) {
 llvm::Error firstProblem(const ParseLog &Log) {
   if (Log.Problems.empty())
     return createStringError("Clang could not start");
-  const auto &[Where, Message, IsAbsentHeader] = Log.Problems.front();
+  const auto &[Where, Message, IsAbsentHeader, HasStandIn] =
+      Log.Problems.front();
   if (Where.File.empty())
     return createStringError(Message);
   return createStringError(Where.File + ":" + Twine(Where.Line) + ": " +

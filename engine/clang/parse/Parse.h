@@ -35,6 +35,8 @@ struct ParseProblem {
   SourceSpan Where;
   std::string Message;
   bool IsAbsentHeader = false;
+  /// Built-in declarations took the absent header's place.
+  bool HasStandIn = false;
 
   bool operator==(const ParseProblem &) const = default;
 };

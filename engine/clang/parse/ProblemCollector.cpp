@@ -155,7 +155,7 @@ public:
                             ("'" + Name + "' file not found" +
                              (IsStandIn ? "; using built-in declarations" : ""))
                                 .str(),
-                            /*IsAbsentHeader=*/true});
+                            /*IsAbsentHeader=*/true, IsStandIn});
   }
 
   void HasInclude(SourceLocation Place, StringRef Name, bool IsAngled,
