@@ -23,6 +23,8 @@ enum class Meaning : uint8_t {
   Undefine,
   Standard,
   Arch,
+  Code,
+  ArchAndCode,
   Language,
   Relocatable,
   Toolkit,
@@ -52,8 +54,9 @@ constexpr FlagWithValue FlagsWithValues[] = {
     {Meaning::Define, "-D --define-macro"},
     {Meaning::Undefine, "-U --undefine-macro"},
     {Meaning::Standard, "-std --std"},
-    {Meaning::Arch, "-arch --gpu-architecture -code --gpu-code -gencode "
-                    "--generate-code --cuda-gpu-arch --offload-arch"},
+    {Meaning::Arch, "-arch --gpu-architecture --cuda-gpu-arch --offload-arch"},
+    {Meaning::Code, "-code --gpu-code"},
+    {Meaning::ArchAndCode, "-gencode --generate-code"},
     {Meaning::Language, "-x --x"},
     {Meaning::Relocatable, "-rdc --relocatable-device-code"},
     {Meaning::Toolkit, "--cuda-path"},
@@ -88,9 +91,25 @@ std::vector<std::string> splitAtCommas(StringRef List) {
   return Values;
 }
 
-void addArch(std::vector<uint32_t> &Archs, uint32_t Arch) {
+void addNewestFirst(std::vector<uint32_t> &Archs, uint32_t Arch) {
   if (!is_contained(Archs, Arch))
     Archs.insert(upper_bound(Archs, Arch, std::greater<>()), Arch);
+}
+
+/// Each sm_NN and compute_NN, as in "[compute_80,sm_86]", to run on itself.
+std::vector<VirtualArch> archsIn(StringRef Text) {
+  std::vector<VirtualArch> Archs;
+  for (StringRef Prefix : {"sm_", "compute_", "lto_"}) {
+    for (StringRef Rest = Text; Rest.contains(Prefix);) {
+      Rest = Rest.split(Prefix).second;
+      uint32_t Number = 0;
+      if (Rest.consumeInteger(10, Number))
+        continue;
+      bool HasSuffix = Rest.starts_with('a') || Rest.starts_with('f');
+      Archs.push_back({Number, HasSuffix ? Rest.front() : '\0', {Number}});
+    }
+  }
+  return Archs;
 }
 
 bool compilesFor(unsigned ToolkitVersion, unsigned Arch) {
@@ -116,7 +135,22 @@ public:
     return Error::success();
   }
 
+  /// Adds the virtual architectures in \p Arch, to run on those in \p Code.
+  void addArchs(StringRef Arch, StringRef Code) {
+    std::vector<VirtualArch> Virtual = archsIn(Arch), Real = archsIn(Code);
+    for (VirtualArch Each : Virtual.empty() ? Real : Virtual) {
+      if (!Virtual.empty() && !Real.empty()) {
+        Each.RunsOn.clear();
+        for (const VirtualArch &Target : Real)
+          Each.RunsOn.push_back(Target.Number);
+      }
+      Result.addArch(Each);
+    }
+  }
+
   CompilerFlags Result;
+  /// The values of -arch and of -code, which may come in either order.
+  std::string ArchValues, CodeValues;
   /// What -Xcompiler and -Xclang pass on, still to be translated.
   std::vector<std::string> HostWords, FrontendWords;
 
@@ -158,7 +192,8 @@ private:
   }
 
   Error applyToList(Meaning Means, StringRef List) {
-    if (!IsNvcc && Means != Meaning::HostFlags)
+    if ((!IsNvcc && Means != Meaning::HostFlags) ||
+        Means == Meaning::ArchAndCode)
       return apply(Means, List);
     for (const std::string &Value : splitAtCommas(List))
       if (Error Failed = apply(Means, Value))
@@ -201,7 +236,16 @@ private:
         Result.Flags.push_back(("-std=" + Value).str());
       break;
     case Meaning::Arch:
-      addArchs(Value);
+      if (Value == "all" || Value == "all-major")
+        Result.Group = Value == "all" ? ArchGroup::All : ArchGroup::AllMajor;
+      ArchValues += " " + Value.str();
+      break;
+    case Meaning::Code:
+      CodeValues += " " + Value.str();
+      break;
+    case Meaning::ArchAndCode:
+      addArchs(Value.split("arch=").second.split("code=").first,
+               Value.split("code=").second.split("arch=").first);
       break;
     case Meaning::Language:
       if (Value == "cu" || Value == "cuda")
@@ -243,23 +287,6 @@ private:
       Result.Flags.push_back("-I" + Path);
   }
 
-  /// Finds each sm_NN and compute_NN, as in "arch=compute_80,code=[sm_80]".
-  void addArchs(StringRef Value) {
-    if (Value == "all" || Value == "all-major")
-      Result.Group = Value == "all" ? ArchGroup::All : ArchGroup::AllMajor;
-    for (StringRef Prefix : {"sm_", "compute_"}) {
-      for (StringRef Rest = Value; Rest.contains(Prefix);) {
-        Rest = Rest.split(Prefix).second;
-        uint32_t Arch = 0;
-        if (Rest.consumeInteger(10, Arch))
-          continue;
-        addArch(Result.Archs, Arch);
-        if (Rest.starts_with('a') || Rest.starts_with('f'))
-          Result.ArchSuffixes[Arch] = Rest.front();
-      }
-    }
-  }
-
   Error readResponseFile(StringRef Name) {
     if (Result.ResponseFiles.size() >= MostResponseFiles)
       return failure("response file '" + Name + "' includes itself");
@@ -274,6 +301,30 @@ private:
 
 } // namespace
 
+void CompilerFlags::addArch(const VirtualArch &Arch) {
+  auto Key = [](const VirtualArch &Each) {
+    return std::pair(Each.Number, Each.Suffix);
+  };
+  auto Known = find_if(VirtualArchs, [&](const VirtualArch &Each) {
+    return Key(Each) <= Key(Arch);
+  });
+  if (Known == VirtualArchs.end() || Key(*Known) != Key(Arch))
+    Known = VirtualArchs.insert(Known, {Arch.Number, Arch.Suffix});
+  for (uint32_t Real : Arch.RunsOn) {
+    addNewestFirst(Known->RunsOn, Real);
+    addNewestFirst(Archs, Real);
+  }
+}
+
+void CompilerFlags::dropUnknownArchs() {
+  auto IsUnknown = [](uint32_t Arch) { return !findArch(Arch); };
+  erase_if(Archs, IsUnknown);
+  for (VirtualArch &Each : VirtualArchs)
+    erase_if(Each.RunsOn, IsUnknown);
+  erase_if(VirtualArchs,
+           [](const VirtualArch &Each) { return Each.RunsOn.empty(); });
+}
+
 void CompilerFlags::expandGroup(unsigned ToolkitVersion) {
   assert(Group != ArchGroup::None);
   // all-major has the oldest architecture too, as sm_75 in CUDA 13.
@@ -282,7 +333,7 @@ void CompilerFlags::expandGroup(unsigned ToolkitVersion) {
     if (compilesFor(ToolkitVersion ? ToolkitVersion : UINT_MAX, Each.Arch) &&
         (std::exchange(IsOldest, false) || Group == ArchGroup::All ||
          Each.Arch % 10 == 0))
-      addArch(Archs, Each.Arch);
+      addArch({Each.Arch, 0, {Each.Arch}});
 }
 
 void CompilerFlags::append(const CompilerFlags &Later) {
@@ -291,7 +342,7 @@ void CompilerFlags::append(const CompilerFlags &Later) {
   if (Later.namesArchs()) {
     Archs = Later.Archs;
     Group = Later.Group;
-    ArchSuffixes = Later.ArchSuffixes;
+    VirtualArchs = Later.VirtualArchs;
   }
   if (!Later.Toolkit.empty())
     Toolkit = Later.Toolkit;
@@ -302,6 +353,7 @@ Expected<CompilerFlags> translateFlags(ArrayRef<std::string> Words,
   Translator Main(Folder), Host(Folder), Frontend(Folder);
   if (Error Failed = Main.translate(Words))
     return Failed;
+  Main.addArchs(Main.ArchValues, Main.CodeValues);
   if (Error Failed = Host.translate(Main.HostWords))
     return Failed;
   if (Error Failed = Frontend.translate(Main.FrontendWords))

@@ -3,9 +3,9 @@
 #ifndef SMEMLINT_TOOL_CONFIG_COMPILERFLAGS_H
 #define SMEMLINT_TOOL_CONFIG_COMPILERFLAGS_H
 
+#include "engine/clang/parse/VirtualArch.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include <map>
 #include <string>
 #include <vector>
 
@@ -20,10 +20,10 @@ struct CompilerFlags {
   /// joined to their value; -isystem, -iquote, -include and -imacros come
   /// before it.
   std::vector<std::string> Flags;
-  /// 90 for sm_90; newest first.
+  /// The real architectures, 90 for sm_90, and what the code is compiled as for
+  /// them; newest first.
   std::vector<uint32_t> Archs;
-  /// For those named with a letter, as sm_90a is.
-  std::map<uint32_t, char> ArchSuffixes;
+  std::vector<VirtualArch> VirtualArchs;
   /// Where the command has its toolkit; not checked.
   std::string Toolkit;
   /// The absolute paths of the response files that the flags were read from.
@@ -31,6 +31,9 @@ struct CompilerFlags {
   ArchGroup Group = ArchGroup::None;
 
   bool namesArchs() const { return !Archs.empty() || Group != ArchGroup::None; }
+  void addArch(const VirtualArch &Arch);
+  /// Forgets the real architectures whose limits are not known.
+  void dropUnknownArchs();
   /// Adds the members of Group to Archs. \p ToolkitVersion is 12040 for
   /// CUDA 12.4, and 0 for the newest release known.
   void expandGroup(unsigned ToolkitVersion);

@@ -33,6 +33,16 @@ TEST(CompilerFlags, ReadsArchitecturesInEverySpelling) {
   EXPECT_THAT(translate("nvcc -arch=native").Archs, IsEmpty());
 }
 
+TEST(CompilerFlags, KeepsVirtualAndRealArchitecturesApart) {
+  EXPECT_THAT(translate("nvcc -gencode arch=compute_90a,code=sm_90a -gencode "
+                        "code=[sm_86,sm_89],arch=compute_80 -code=sm_75 "
+                        "-arch=compute_70")
+                  .VirtualArchs,
+              ElementsAre(VirtualArch{90, 'a', {90}},
+                          VirtualArch{80, 0, {89, 86}},
+                          VirtualArch{70, 0, {75}}));
+}
+
 TEST(CompilerFlags, TakesMacrosFromHostFlags) {
   EXPECT_THAT(translate("nvcc -Xcompiler=-fPIC,-DA -Xcompiler '-Wall -DB' "
                         "-Xcompiler -I -Xcompiler /no/inc")

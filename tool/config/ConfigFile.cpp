@@ -62,6 +62,8 @@ private:
         {"exclude", [&] { readExcludes(Value); }},
         {"arch", [&] { forEachText(Value, Into(&Settings::addArchs)); }},
         {"flags", [&] { readFlags(Value); }},
+        {"instantiate",
+         [&] { forEachText(Value, Into(&Settings::addInstantiation)); }},
         {"assume", [&] { forEachText(Value, Into(&Settings::addAssumption)); }},
         {"assume-block",
          [&] { withText(Value, Into(&Settings::setAssumedBlock)); }},

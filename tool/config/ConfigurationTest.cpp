@@ -22,7 +22,8 @@ TEST(Settings, ArchitecturesAreReadAsPeopleWriteThem) {
   EXPECT_EQ(toString(Values.addArchs("SM_80,8.6,9.0a,12.0f,compute_75,89")),
             "");
   EXPECT_THAT(Values.Archs, ElementsAre(80, 86, 90, 120, 75, 89));
-  EXPECT_THAT(Values.ArchSuffixes, ElementsAre(Pair(90, 'a'), Pair(120, 'f')));
+  EXPECT_THAT(Values.VirtualArchs,
+              IsSupersetOf({VirtualArch{90, 'a', {90}}, {120, 'f', {120}}}));
   for (const char *Name : {"9.", "1.00", "90af", "sm_"})
     EXPECT_THAT(toString(Values.addArchs(Name)),
                 HasSubstr("unknown architecture"));

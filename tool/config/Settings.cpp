@@ -3,6 +3,7 @@
 #include "tool/base/Failure.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -103,8 +104,10 @@ Error Settings::addArchs(StringRef List) {
       return unknownArch(Name);
     if (!is_contained(Archs, *Arch))
       Archs.push_back(*Arch);
-    if (isAlpha(Name.back()))
-      ArchSuffixes[*Arch] = toLower(Name.back());
+    VirtualArch Named = {
+        *Arch, isAlpha(Name.back()) ? toLower(Name.back()) : '\0', {*Arch}};
+    if (!is_contained(VirtualArchs, Named))
+      VirtualArchs.push_back(std::move(Named));
   }
   return Error::success();
 }
@@ -115,6 +118,17 @@ Error Settings::addAssumption(StringRef Text) {
     return failure("cannot understand '" + Text +
                    "'; write an assumption like 'n <= 256' or 'n % 32 == 0'");
   Facts.push_back(std::move(*Fact));
+  return Error::success();
+}
+
+Error Settings::addInstantiation(StringRef Text) {
+  Text = Text.trim();
+  if (!Regex("^[[:alpha:]_:][[:alnum:]_:]* *<[^;{}#\r\n]*>(::[[:alnum:]_]+)?$")
+           .match(Text))
+    return failure("cannot understand '" + Text +
+                   "'; write a template with its arguments, in quotes, like "
+                   "'reduce<float, 256>'");
+  Instantiations.push_back(Text.str());
   return Error::success();
 }
 
@@ -151,10 +165,11 @@ void Settings::overrideWith(const Settings &Stronger) {
   // A stronger -arch flag is chosen once no weaker `arch` stands in its way.
   if (!Stronger.Archs.empty() || Stronger.Compiler.namesArchs()) {
     Archs = Stronger.Archs;
-    ArchSuffixes = Stronger.ArchSuffixes;
+    VirtualArchs = Stronger.VirtualArchs;
   }
   Compiler.append(Stronger.Compiler);
   append_range(Facts, Stronger.Facts);
+  append_range(Instantiations, Stronger.Instantiations);
   auto Take = [&](auto Field) {
     if (Stronger.*Field)
       this->*Field = Stronger.*Field;

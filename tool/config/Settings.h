@@ -18,7 +18,9 @@ struct Settings {
   std::map<const Check *, bool> Switches;
   std::map<const Check *, Severity> Severities;
   std::vector<uint32_t> Archs;
-  std::map<uint32_t, char> ArchSuffixes;
+  std::vector<VirtualArch> VirtualArchs;
+  /// Templates with their arguments: "reduce<float, 256>".
+  std::vector<std::string> Instantiations;
   CompilerFlags Compiler;
   std::optional<Dim3> AssumedBlock;
   std::vector<InputFact> Facts;
@@ -31,6 +33,7 @@ struct Settings {
   llvm::Error addChecks(llvm::StringRef Globs);
   llvm::Error addArchs(llvm::StringRef List);
   llvm::Error addAssumption(llvm::StringRef Text);
+  llvm::Error addInstantiation(llvm::StringRef Text);
   llvm::Error setAssumedBlock(llvm::StringRef Shape);
   llvm::Error setFailOn(llvm::StringRef Level);
 

@@ -16,6 +16,8 @@ struct FileReport {
   std::vector<ParseProblem> Problems;
   /// No toolkit's headers were used.
   bool UsedBuiltins = false;
+  /// Flags that nobody gave, and that its code turned out to need.
+  std::vector<std::string> InferredFlags;
 };
 
 /// How many findings were left out of a report, by cause.

@@ -207,6 +207,7 @@ private:
       put("failure",
           File.Failure.empty() ? std::nullopt : std::optional(File.Failure));
       put("builtinDeclarations", File.UsedBuiltins);
+      put("inferredFlags", File.InferredFlags);
       put("problems", File.Problems);
     });
   }

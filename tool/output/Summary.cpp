@@ -40,6 +40,7 @@ public:
     writeGaps(Second);
     writeProblems();
     writeStandIns();
+    writeInferredFlags();
     for (const FileReport &File : Whole.Files)
       if (!File.Failure.empty())
         writeAt({File.Path}, "error: not analysed: " + File.Failure);
@@ -168,6 +169,16 @@ private:
     if (!Replaced.empty())
       Out << "Parsed with built-in declarations in place of "
           << join(Replaced, " and ") << ".\n";
+  }
+
+  void writeInferredFlags() {
+    std::map<StringRef, size_t> Files;
+    for (const FileReport &File : Whole.Files)
+      for (StringRef Flag : File.InferredFlags)
+        ++Files[Flag];
+    for (auto [Flag, Count] : Files)
+      Out << "Parsed " << counted(Count, "file") << " with " << printable(Flag)
+          << ", which the code needs and no flag gave.\n";
   }
 
   size_t countKernels(Coverage Extent) const {

@@ -1,10 +1,11 @@
 #include "tool/pipeline/StageRunner.h"
 #include "checks/Checks.h"
 #include "engine/ir/Serialize.h"
-#include "engine/verdict/Merging.h"
 #include "tool/base/Digest.h"
 #include "tool/base/Failure.h"
 #include "tool/pipeline/ParseCache.h"
+#include "tool/pipeline/ReportBuilder.h"
+#include "tool/project/Variants.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -25,6 +26,8 @@ struct ProgramRun {
   size_t SizeBytes = 0;
   AnalysisResult Result;
   std::string Failure;
+  /// Those of the units that are variants.
+  std::vector<const ParsedUnit *> Variants;
 };
 
 ProgramRun describe(std::vector<const ParsedUnit *> Units) {
@@ -52,29 +55,18 @@ Expected<std::string> analyzeProgram(const ProgramRun &Whole) {
 }
 
 Report merge(ArrayRef<ParsedUnit> Units, ArrayRef<ProgramRun> Programs) {
-  Report Merged;
-  for (const ParsedUnit &Unit : Units)
-    Merged.Files.push_back({Unit.Source.Request.Path, Unit.Failure,
-                            Unit.Packed.Problems,
-                            Unit.Source.Request.Toolkit.empty()});
+  ReportBuilder Merged(Units);
   for (const ProgramRun &Each : Programs) {
-    append_range(Merged.Findings, Each.Result.Findings);
-    append_range(Merged.Kernels, Each.Result.Kernels);
-    append_range(Merged.Launches, Each.Result.Launches);
     if (!Each.Failure.empty())
-      for (const ParsedUnit *Unit : Each.Units)
-        Merged.Files[Unit - Units.data()].Failure =
-            "in the analysis, " + Each.Failure;
+      for (const ParsedUnit *Unit :
+           Each.Variants.empty() ? Each.Units : Each.Variants)
+        Merged.addFailure(*Unit, "in the analysis, " + Each.Failure);
+    if (Each.Variants.empty())
+      Merged.addProgram(Each.Result);
+    else
+      Merged.addVariants(Each.Result, Each.Variants);
   }
-  auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
-  // Programs that include one header share its faults.
-  Merged.Findings = joinByPlace(std::move(Merged.Findings), allChecks());
-  stable_sort(Merged.Kernels, ByPlace);
-  stable_sort(Merged.Launches,
-              [](const LaunchSummary &A, const LaunchSummary &B) {
-                return A.Launch.Launch < B.Launch.Launch;
-              });
-  return Merged;
+  return std::move(Merged).finish();
 }
 
 } // namespace
@@ -111,6 +103,7 @@ Error StageRunner::parseInto(std::vector<ParsedUnit> &Parsed,
                              const SourceFiles::Overlay &Unsaved) {
   ParseCache Known(Results, Unsaved);
   std::vector<WorkerTask> Tasks;
+  const size_t First = Parsed.size();
   size_t Finished = 0;
   for (const SourceUnit &Source : Sources) {
     if (Guard.isInterrupted())
@@ -127,7 +120,7 @@ Error StageRunner::parseInto(std::vector<ParsedUnit> &Parsed,
       SourceUnit Whole = Source;
       Whole.Request.Overlay = Unsaved;
       Whole.Request.PrecompiledDirectory = PrecompiledFolder;
-      if (Options.Shortcut)
+      if (Options.Shortcut && Source.Variant.empty())
         if (std::optional<std::string> Bytes = Options.Shortcut(Whole))
           return std::move(*Bytes);
       Expected<ParseResult> Result = smemlint::parse(Whole.Request);
@@ -147,7 +140,42 @@ Error StageRunner::parseInto(std::vector<ParsedUnit> &Parsed,
     Tasks.push_back({Work, Done, Options.Limits});
   }
   progress("parsing", 0, Tasks.size());
-  return runInWorkers(Tasks, Options.Jobs);
+  Error Failed = runInWorkers(Tasks, Options.Jobs);
+  // Later parses of the file, and nvcc, then need not find them out again.
+  for (ParsedUnit &Unit : drop_begin(Parsed, First)) {
+    append_range(Unit.Source.Request.Flags, Unit.Packed.InferredFlags);
+    append_range(Unit.Source.InferredFlags, Unit.Packed.InferredFlags);
+  }
+  return Failed;
+}
+
+/// In rounds, since another command may bring architectures of its own.
+Error StageRunner::parseVariants(std::vector<ParsedUnit> &Parsed,
+                                 const SourceFiles::Overlay &Unsaved) {
+  std::vector<SourceUnit> Sources;
+  std::vector<ParsedUnit *> Owners;
+  auto Enqueue = [&](const ParsedUnit &Unit, ParsedUnit &Owner) {
+    if (Unit.Failure.empty())
+      append_range(Sources, variantsOf(Unit));
+    Owners.resize(Sources.size(), &Owner);
+  };
+  for (ParsedUnit &Unit : Parsed)
+    Enqueue(Unit, Unit);
+  while (!Sources.empty()) {
+    std::vector<ParsedUnit> Variants;
+    if (Error Failed = parseInto(Variants, std::exchange(Sources, {}), Unsaved))
+      return Failed;
+    std::vector<ParsedUnit *> Round = std::exchange(Owners, {});
+    for (auto [Variant, Owner] : zip(Variants, Round)) {
+      Enqueue(Variant, *Owner);
+      std::vector<std::string> &Read = Owner->Packed.Dependencies;
+      append_range(Read, Variant.Packed.Dependencies);
+      sort(Read);
+      Read.erase(unique(Read), Read.end());
+      Owner->Variants.push_back(std::move(Variant));
+    }
+  }
+  return Error::success();
 }
 
 Expected<std::vector<ParsedUnit>>
@@ -156,18 +184,34 @@ StageRunner::parse(const Project &Whole, const SourceFiles::Overlay &Unsaved) {
   if (Error Failed = parseInto(Parsed, Whole.Units, Unsaved))
     return Failed;
 
+  if (Error Failed = parseVariants(Parsed, Unsaved))
+    return Failed;
+
   // A unit that failed is reported already, and answers for what it includes.
+  // One that was read as C++ has seen no kernels.
   StringSet<> Read;
   for (const ParsedUnit &Unit : Parsed)
-    Read.insert_range(Unit.Failure.empty() ? Unit.Packed.Dependencies
-                                           : Unit.Source.Reads);
+    if (!Unit.Failure.empty())
+      Read.insert_range(Unit.Source.Reads);
+    else if (!Unit.Packed.Gaps.Seen.Files.empty())
+      Read.insert_range(Unit.Packed.Dependencies);
   std::vector<SourceUnit> LeftOut;
   for (const SourceUnit &Source : Whole.Included)
     if (!Read.contains(Source.Request.Path))
       LeftOut.push_back(Source);
-  if (Error Failed = parseInto(Parsed, LeftOut, Unsaved))
+  std::vector<ParsedUnit> Alone;
+  if (Error Failed = parseInto(Alone, LeftOut, Unsaved))
     return Failed;
+  if (Error Failed = parseVariants(Alone, Unsaved))
+    return Failed;
+  move(Alone, std::back_inserter(Parsed));
 
+  SourceFiles Texts(Unsaved);
+  for (ParsedUnit &Unit : Parsed)
+    if (const std::string &Path = Unit.Source.Request.Path;
+        !Unit.Failure.empty())
+      Unit.Packed.Gaps.Hidden = kernelsOfFailedFile(
+          Path, Texts.text(Path).value_or(""), Unit.Failure);
   for (const auto &[Path, Reason] : Whole.Unreadable)
     Parsed.push_back({{{Path}}, Reason});
   sort(Parsed, [](const ParsedUnit &A, const ParsedUnit &B) {
@@ -181,6 +225,9 @@ Expected<Report> StageRunner::analyze(ArrayRef<ParsedUnit> Units) {
   std::vector<ProgramRun> Programs;
   for (auto &Members : splitIntoPrograms(Units))
     Programs.push_back(describe(std::move(Members)));
+  for (VariantProgram &Each : variantPrograms(Units))
+    Programs.emplace_back(describe(std::move(Each.Units))).Variants =
+        std::move(Each.Variants);
 
   std::vector<ProgramRun *> Pending;
   size_t PendingBytes = 0;

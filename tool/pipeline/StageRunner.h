@@ -49,6 +49,8 @@ private:
   llvm::Error parseInto(std::vector<ParsedUnit> &Parsed,
                         llvm::ArrayRef<SourceUnit> Sources,
                         const SourceFiles::Overlay &Unsaved);
+  llvm::Error parseVariants(std::vector<ParsedUnit> &Parsed,
+                            const SourceFiles::Overlay &Unsaved);
   void progress(llvm::StringRef Stage, size_t Done, size_t Total) const;
 
   /// First, so that it ends after the temporary folder is gone.

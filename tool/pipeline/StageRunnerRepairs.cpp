@@ -4,6 +4,7 @@
 #include "engine/ir/Serialize.h"
 #include "tool/base/Digest.h"
 #include "tool/pipeline/StageRunner.h"
+#include "tool/project/Variants.h"
 #include "tool/repair/Repairs.h"
 
 using namespace llvm;
@@ -30,7 +31,6 @@ static std::string keyOf(const Finding &Found, ArrayRef<ParsedUnit> Units,
 
 Error StageRunner::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
                           MutableArrayRef<Finding> Findings) {
-  RepairContext Context = {Units, Sources.overlay(), PrecompiledFolder};
   auto Take = [](Finding &Found, StringRef Bytes) {
     return !errorToBool(
         ir::deserialize<std::optional<Fix>>(Bytes).moveInto(Found.Repair));
@@ -42,11 +42,16 @@ Error StageRunner::repair(ArrayRef<ParsedUnit> Units, SourceFiles &Sources,
     if (Found.Cure == FixKind::None ||
         ++Sought[Found.Evidence.UnitPath] > MaxRepairsPerUnit)
       continue;
-    std::string Key = keyOf(Found, Units, Sources);
+    auto Variants = withVariantsOf(Found, Units);
+    std::string Key =
+        keyOf(Found, Variants ? ArrayRef(*Variants) : Units, Sources);
     if (auto Bytes = Results.load(Key); Bytes && Take(Found, *Bytes))
       continue;
     auto Work = [&]() -> Expected<std::string> {
-      return ir::serialize(findRepair(Context, Found));
+      auto Own = withVariantsOf(Found, Units);
+      return ir::serialize(findRepair(
+          {Own ? ArrayRef(*Own) : Units, Sources.overlay(), PrecompiledFolder},
+          Found));
     };
     // A worker that dies costs the repair only, and the finding stands.
     auto Done = [&, Key](Expected<std::string> Result) {

@@ -72,17 +72,13 @@ Expected<std::vector<std::string>> clangCommand(const ParseRequest &Request,
       Words.push_back(Flag.str());
   }
   if (Kind == Language::Cuda) {
-    auto Spell = [&](uint32_t Arch) {
-      std::string Name = "sm_" + utostr(Arch);
-      if (Arch == Request.Archs.front() && Request.ArchSuffix)
-        Name += Request.ArchSuffix;
-      return Name;
-    };
-    append_values(
-        Words, "-Wno-c++11-narrowing", "-Wno-register",
-        ("-D" + ArchsMacro + "=" + join(map_range(Request.Archs, Spell), ","))
-            .str(),
-        "-include", (ExportedHeaders + "prelude/nvcc.h").str());
+    std::vector<std::string> Names;
+    for (const VirtualArch &Arch : virtualArchs(Request))
+      for (uint32_t Real : Arch.RunsOn)
+        Names.push_back(VirtualArch{Real, Arch.Suffix}.name());
+    append_values(Words, "-Wno-c++11-narrowing", "-Wno-register",
+                  ("-D" + ArchsMacro + "=" + join(Names, ",")).str(),
+                  "-include", (ExportedHeaders + "prelude/nvcc.h").str());
   }
   append_range(Words, Flags->ProjectFlags);
   Words.push_back(Request.Path);

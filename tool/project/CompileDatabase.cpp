@@ -93,30 +93,35 @@ Expected<CompileDatabase> CompileDatabase::parse(StringRef Text,
     CompileCommand Command = {
         joinPath(path::parent_path(Path), *Entry->getString("directory")),
         std::move(*Words)};
-    auto [Known, IsNew] = Database.Commands.try_emplace(
-        resolvePath(Command.Folder, *Entry->getString("file")));
-    if (IsNew || (Command.runsNvcc() && !Known->second.runsNvcc()))
-      Known->second = std::move(Command);
+    std::vector<CompileCommand> &Known =
+        Database
+            .Commands[resolvePath(Command.Folder, *Entry->getString("file"))];
+    bool HasNvcc = !Known.empty() && Known.front().runsNvcc();
+    if (Command.runsNvcc() && !HasNvcc)
+      Known.clear();
+    if (Command.runsNvcc() || !HasNvcc)
+      Known.push_back(std::move(Command));
   }
   return Database;
 }
 
-const CompileCommand *CompileDatabase::find(StringRef File) const {
+ArrayRef<CompileCommand> CompileDatabase::find(StringRef File) const {
   auto Found = Commands.find(File.str());
-  return Found == Commands.end() ? nullptr : &Found->second;
+  return Found == Commands.end() ? ArrayRef<CompileCommand>()
+                                 : ArrayRef(Found->second);
 }
 
 const CompileCommand *CompileDatabase::findNearest(StringRef File) const {
   const CompileCommand *Nearest = nullptr;
   size_t Longest = 0;
-  for (const auto &[Path, Command] : Commands) {
+  for (const auto &[Path, Own] : Commands) {
     if (sourceKind(Path) != SourceKind::Cuda)
       continue;
     // A database that came from another machine names files that are not here.
     if (size_t Shared = commonFolder(File, Path).size();
         Shared > Longest && fs::exists(Path)) {
       Longest = Shared;
-      Nearest = &Command;
+      Nearest = &Own.front();
     }
   }
   return Nearest;

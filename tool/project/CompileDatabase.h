@@ -28,18 +28,18 @@ public:
                                                llvm::StringRef Path);
 
   const std::string &path() const { return Path; }
-  /// By absolute path. Of a file's commands, the first of nvcc is kept, or else
-  /// the first.
-  const std::map<std::string, CompileCommand> &commands() const {
+  /// By absolute path. If some of a file's commands run nvcc, the others are
+  /// left out: they are nvcc's own steps.
+  const std::map<std::string, std::vector<CompileCommand>> &commands() const {
     return Commands;
   }
-  const CompileCommand *find(llvm::StringRef File) const;
+  llvm::ArrayRef<CompileCommand> find(llvm::StringRef File) const;
   /// The command of the .cu file that is closest to \p File in the tree.
   const CompileCommand *findNearest(llvm::StringRef File) const;
 
 private:
   std::string Path;
-  std::map<std::string, CompileCommand> Commands;
+  std::map<std::string, std::vector<CompileCommand>> Commands;
 };
 
 /// The path of the database in \p Folder or in one of its build folders.

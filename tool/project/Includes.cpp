@@ -16,6 +16,8 @@ namespace {
 /// Folder names that share fewer letters do so by chance.
 constexpr size_t LeastSharedLetters = 3;
 
+constexpr StringLiteral HeaderFolders[] = {"include", "inc", "common"};
+
 struct SearchPath {
   std::vector<std::string> Quoted, Angled, System, Forced;
 };
@@ -36,8 +38,7 @@ SearchPath searchPathOf(ArrayRef<std::string> Flags) {
 }
 
 bool isNamedForHeaders(StringRef Folder) {
-  return is_contained({"include", "inc", "common"},
-                      path::filename(Folder).lower());
+  return is_contained(HeaderFolders, path::filename(Folder).lower());
 }
 
 /// Greater is a likelier include folder for \p Unit: first by how much of the
@@ -113,6 +114,20 @@ IncludeResolver::inferFolder(StringRef Unit, StringRef Name, bool OnlyAbove) {
   return Best.str();
 }
 
+/// Other projects may lie there too, so only the likeliest places are tried.
+std::optional<std::string> IncludeResolver::inferAboveRoot(StringRef Unit,
+                                                           StringRef Name) {
+  for (StringRef Above : Tree.foldersAboveRoot(Unit)) {
+    std::vector<std::string> Folders = {Above.str()};
+    for (StringRef Child : HeaderFolders)
+      Folders.push_back(joinPath(Above, Child));
+    for (const std::string &Folder : Folders)
+      if (findIn(Folder, Name))
+        return Folder;
+  }
+  return std::nullopt;
+}
+
 IncludeClosure IncludeResolver::follow(StringRef File,
                                        ArrayRef<std::string> Flags,
                                        bool Infer) {
@@ -139,6 +154,8 @@ IncludeClosure IncludeResolver::follow(StringRef File,
     std::optional<std::string> Folder;
     if (Infer && !(IsSystem && Include.IsAngled))
       Folder = inferFolder(File, Name, /*OnlyAbove=*/IsSystem);
+    if (Infer && !Folder && !IsSystem)
+      Folder = inferAboveRoot(File, Name);
     // A folder of wrappers for several vendors would hide CUDA's own headers.
     if (Folder && Include.IsAngled &&
         (findIn(*Folder, "cuda.h") || findIn(*Folder, "cuda_runtime.h")))

@@ -38,6 +38,8 @@ private:
                                     llvm::StringRef Name);
   std::optional<std::string> inferFolder(llvm::StringRef Unit,
                                          llvm::StringRef Name, bool OnlyAbove);
+  std::optional<std::string> inferAboveRoot(llvm::StringRef Unit,
+                                            llvm::StringRef Name);
 
   SourceFiles &Sources;
   TextSummaries &Texts;

@@ -23,6 +23,8 @@ struct PackedUnit {
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
   Linkage Links;
+  std::vector<std::string> InferredFlags;
+  ParseGaps Gaps;
 };
 
 struct ParsedUnit {
@@ -30,6 +32,8 @@ struct ParsedUnit {
   /// Why it could not be parsed; empty if it could.
   std::string Failure;
   PackedUnit Packed;
+  /// The other ways in which the file is compiled; see Variants.h.
+  std::vector<ParsedUnit> Variants;
 };
 
 PackedUnit pack(ParseResult Parsed);

@@ -1,6 +1,8 @@
 #include "tool/project/Project.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
+#include "tool/project/GuardMacros.h"
+#include "tool/project/Instantiators.h"
 #include "tool/project/Relations.h"
 #include "tool/project/UnitBuilder.h"
 #include "llvm/ADT/StringExtras.h"
@@ -54,6 +56,11 @@ public:
     for (StringRef File : Chosen)
       Result.Units.emplace_back(Builder.unitFor(File)).IsBesideMain =
           FoldersWithMain.contains(sys::path::parent_path(File));
+    std::vector<SourceUnit *> Unbuilt;
+    for (SourceUnit &Unit : concat<SourceUnit>(Result.Units, Result.Included))
+      if (!Builder.isBuilt(Unit.Request.Path))
+        Unbuilt.push_back(&Unit);
+    defineGuardMacros(Unbuilt, Sources, Texts);
     Result.FilesRead = Builder.filesRead();
     Result.Warnings = Builder.warnings();
     if (!Options.RelatedTo.empty())
@@ -168,8 +175,12 @@ private:
     });
     StringSet<> Wanted = Covered;
     for (StringRef Header : Headers) {
+      if (Named.contains(Header) || !Covered.contains(Header))
+        chooseInstantiator(Header);
       if (!Covered.contains(Header))
-        choose(findIncluder(Header).value_or(Header));
+        choose(findIncluder(Header, [](StringRef) {
+                 return true;
+               }).value_or(Header));
       if (!Chosen.count(Header.str()))
         leaveToIncluder(Header);
       Wanted.insert_range(Builder.unitFor(Header).Reads);
@@ -179,8 +190,19 @@ private:
         Result.ContextFiles.insert(File.str());
   }
 
+  /// Of the sources that include a kernel template, few may launch it.
+  void chooseInstantiator(StringRef Header) {
+    auto Instantiates = [&](StringRef File) {
+      return Templates.instantiates(Builder.unitFor(File), Header);
+    };
+    if (Templates.hasKernelTemplates(Header) && none_of(Chosen, Instantiates))
+      if (std::optional<StringRef> File = findIncluder(Header, Instantiates))
+        choose(*File);
+  }
+
   /// A header often needs what its includer declares first, and its launches.
-  std::optional<StringRef> findIncluder(StringRef Header) {
+  std::optional<StringRef>
+  findIncluder(StringRef Header, function_ref<bool(StringRef)> IsWanted) {
     std::vector<std::tuple<int, SourceKind, StringRef>> Candidates;
     for (StringRef File : Tree.indexAround(Header).Files)
       if (sourceKind(File) != SourceKind::Header)
@@ -190,7 +212,7 @@ private:
     Candidates.resize(std::min(Candidates.size(), MostIncluderCandidates));
     for (auto [Distance, Kind, File] : Candidates)
       if (!Config.isExcluded(File) && !Texts.of(File).isForOtherPlatform() &&
-          is_contained(Builder.unitFor(File).Reads, Header))
+          is_contained(Builder.unitFor(File).Reads, Header) && IsWanted(File))
         return File;
     return std::nullopt;
   }
@@ -216,6 +238,7 @@ private:
   std::vector<std::string> Paths;
   SourceTree Tree;
   UnitBuilder Builder;
+  Instantiators Templates{Sources};
 
   /// Every source that was named or found, and those that become units.
   std::set<std::string> Files, Chosen;

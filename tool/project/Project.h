@@ -25,6 +25,12 @@ struct ProjectOptions {
 struct SourceUnit {
   /// Without Overlay and PrecompiledDirectory.
   ParseRequest Request;
+  /// The last of Request's flags, which nobody gave and which its code needs.
+  std::vector<std::string> InferredFlags;
+  /// For the file's further compile commands, if they may change its meaning.
+  std::vector<ParseRequest> OtherCommands;
+  /// For a variant, how it is compiled: "for sm_90a", "with -DUSE_DOUBLE".
+  std::string Variant;
   /// The file, and the project's files that its text includes.
   std::vector<std::string> Reads;
   /// The names that it includes and that are nowhere to be found.

@@ -107,6 +107,39 @@ TEST_F(ProjectTest, AHeaderGoesThroughItsIncluderOrAlone) {
   EXPECT_THAT(Loaded.ContextFiles, ElementsAre(Includer));
 }
 
+TEST_F(ProjectTest, AHeaderGoesThroughASourceThatInstantiatesItsKernels) {
+  Dir.write("k.cuh", "template <class T> __global__ void k(T) {}\n"
+                     "template <class T> void go(T x) { k<<<1, 1>>>(x); }");
+  Dir.write("a.cu", "#include \"k.cuh\"");
+  Dir.write("b.cu", "#include \"k.cuh\"\nvoid f() { go(1); }");
+  EXPECT_THAT(units({"k.cuh"}), ElementsAre("b.cu"));
+  EXPECT_THAT(units({"a.cu", "k.cuh"}), ElementsAre("a.cu", "b.cu"));
+}
+
+TEST_F(ProjectTest, FindsHeadersAboveAFolderThatIsNoCheckout) {
+  TestFolder Plain;
+  Plain.write("include/lib/api.h", "");
+  Options.Paths = {Plain.write("src/gpu/a.cu", "#include <lib/api.h>")};
+  Configuration Config(CommandLine);
+  SourceFiles Sources;
+  EXPECT_THAT(
+      valueOf(loadProject(Options, Config, Sources)).Units.at(0).Request.Flags,
+      ElementsAre("-I" + Plain.path("include")));
+}
+
+TEST_F(ProjectTest, KeepsOnlyTheCommandsThatMayChangeAFile) {
+  Dir.write("a.cu", "int n = SIZE;");
+  Dir.write("compile_commands.json", R"([
+    {"directory": ".", "file": "a.cu", "command": "nvcc -DSIZE=1 -arch=sm_80"},
+    {"directory": ".", "file": "a.cu",
+     "command": "nvcc -DSIZE=1 -Dlib_EXPORTS -arch=sm_90"},
+    {"directory": ".", "file": "a.cu", "command": "nvcc -DSIZE=2"}])");
+  SourceUnit Unit = valueOf(load({"."})).Units.at(0);
+  EXPECT_THAT(Unit.Request.Archs, ElementsAre(90, 80));
+  EXPECT_THAT(Unit.OtherCommands, ElementsAre(Field(&ParseRequest::Flags,
+                                                    ElementsAre("-DSIZE=2"))));
+}
+
 TEST_F(ProjectTest, FindsTheNearestFolderForEachHeader) {
   Dir.write("one/src/a.cu", "#include \"util.h\"\n#include <lib/api.h>\n"
                             "#include <stdio.h>\n#include \"string.h\"");

@@ -22,6 +22,10 @@ bool holds(StringRef Folder, StringRef Name) {
   return fs::exists(Folder + "/" + Name);
 }
 
+bool isCheckout(StringRef Folder) {
+  return holds(Folder, ".git") || holds(Folder, ".hg");
+}
+
 bool isGenerated(StringRef Folder) {
   StringRef Name = path::filename(Folder);
   return Name.starts_with(".") || Name == "CMakeFiles" ||
@@ -106,7 +110,7 @@ StringRef SourceTree::rootOf(StringRef File) {
   auto [Entry, IsNew] = Roots.try_emplace(Start, Start.str());
   for (StringRef Folder = Start; IsNew && !Folder.empty();
        Folder = path::parent_path(Folder)) {
-    bool IsCheckout = holds(Folder, ".git") || holds(Folder, ".hg");
+    bool IsCheckout = isCheckout(Folder);
     if (is_contained(Given, Folder) || ((IsCheckout || hasBuildFile(Folder)) &&
                                         !holdsUnrelatedProjects(Folder)))
       Entry->second = Folder;
@@ -114,6 +118,18 @@ StringRef SourceTree::rootOf(StringRef File) {
       break;
   }
   return Entry->second;
+}
+
+std::vector<StringRef> SourceTree::foldersAboveRoot(StringRef File) {
+  StringRef Folder = rootOf(File);
+  std::vector<StringRef> Above;
+  if (isCheckout(Folder) || holdsUnrelatedProjects(Folder))
+    return Above;
+  for (Folder = path::parent_path(Folder);
+       !Folder.empty() && !holdsUnrelatedProjects(Folder);
+       Folder = path::parent_path(Folder))
+    Above.push_back(Folder);
+  return Above;
 }
 
 const SourceIndex &SourceTree::indexAround(StringRef File) {

@@ -47,6 +47,9 @@ public:
   /// above it that was given or has a build file.
   llvm::StringRef rootOf(llvm::StringRef File);
   const SourceIndex &indexAround(llvm::StringRef File);
+  /// Outside a checkout the root is a guess. These are the folders above it
+  /// that may belong to the project too, nearest first.
+  std::vector<llvm::StringRef> foldersAboveRoot(llvm::StringRef File);
 
 private:
   std::vector<std::string> Given;

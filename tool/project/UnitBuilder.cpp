@@ -1,6 +1,6 @@
 #include "tool/project/UnitBuilder.h"
+#include "engine/clang/parse/Flags.h"
 #include "engine/clang/parse/Toolkit.h"
-#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/project/Environment.h"
@@ -27,7 +27,7 @@ std::string chooseToolkit(StringRef Choice) {
 UnitBuilder::UnitBuilder(const ProjectOptions &Options, Configuration &Config,
                          SourceFiles &Sources, TextSummaries &Texts,
                          SourceTree &Tree)
-    : Options(Options), Config(Config), Tree(Tree),
+    : Options(Options), Config(Config), Sources(Sources), Tree(Tree),
       DefaultToolkit(chooseToolkit(Options.Toolkit)),
       Includes(Sources, Texts, Tree, systemIncludeFolders(DefaultToolkit)) {
   if (DefaultToolkit.empty() && !Options.Toolkit.empty() &&
@@ -90,7 +90,7 @@ void UnitBuilder::checkListsProject(const CompileDatabase &Database,
 
 bool UnitBuilder::isBuilt(StringRef File) {
   const CompileDatabase *Database = databaseFor(File);
-  return Database && Database->find(File);
+  return Database && !Database->find(File).empty();
 }
 
 /// A database from another machine may name a toolkit that is not here.
@@ -108,10 +108,68 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   SourceUnit &Unit = Entry->second;
   if (!IsNew)
     return Unit;
+  const CompileDatabase *Database = databaseFor(File);
+  ArrayRef<CompileCommand> Commands;
+  if (Database)
+    Commands = Database->find(File);
+  Unit = build(File, Commands.empty() ? nullptr : &Commands.consume_front());
+  for (const CompileCommand &Command : Commands)
+    addCommand(Unit, build(File, &Command));
+  return Unit;
+}
 
+/// Builds define macros that no code tests, such as CMake's `name_EXPORTS`.
+std::vector<std::string>
+UnitBuilder::flagsThatMatter(const ParseRequest &Request,
+                             ArrayRef<std::string> Reads) {
+  auto Flags = splitFlags(Request.Flags);
+  auto IsUsed = [&](StringRef Macro) {
+    return configuresLibrary(Macro) ||
+           any_of(make_second_range(Flags),
+                  [&](StringRef Value) {
+                    return Value.split('=').second.contains(Macro);
+                  }) ||
+           any_of(Reads, [&](StringRef File) {
+             return Sources.text(File).value_or("").contains(Macro);
+           });
+  };
+  std::vector<std::string> Kept;
+  for (auto [Flag, Value] : Flags) {
+    StringRef Macro = Value.take_front(Value.find_first_of("=("));
+    // The parse ignores NDEBUG.
+    if ((Flag != "-D" && Flag != "-U") || (Macro != "NDEBUG" && IsUsed(Macro)))
+      Kept.push_back((Flag + Value).str());
+  }
+  return Kept;
+}
+
+/// A command that differs only in its architectures adds those to the first.
+void UnitBuilder::addCommand(SourceUnit &Unit, SourceUnit Other) {
+  if (Unit.Failure.empty())
+    Unit.Failure = Other.Failure;
+  for (const std::string &File : Other.Reads)
+    if (!is_contained(Unit.Reads, File))
+      Unit.Reads.push_back(File);
+  std::vector<std::string> Flags = flagsThatMatter(Other.Request, Unit.Reads);
+  for (ParseRequest &Known : concat<ParseRequest>(MutableArrayRef(Unit.Request),
+                                                  Unit.OtherCommands)) {
+    if (flagsThatMatter(Known, Unit.Reads) != Flags ||
+        Known.Archs.empty() != Other.Request.Archs.empty())
+      continue;
+    CompilerFlags Both = {{}, Known.Archs, Known.VirtualArchs};
+    for (const VirtualArch &Arch : Other.Request.VirtualArchs)
+      Both.addArch(Arch);
+    Known.Archs = Both.Archs;
+    Known.VirtualArchs = Both.VirtualArchs;
+    return;
+  }
+  Unit.OtherCommands.push_back(std::move(Other.Request));
+}
+
+SourceUnit UnitBuilder::build(StringRef File, const CompileCommand *Own) {
+  SourceUnit Unit;
   CompilerFlags Compiler;
   const CompileDatabase *Database = databaseFor(File);
-  const CompileCommand *Own = Database ? Database->find(File) : nullptr;
   if (Database && !Own)
     checkListsProject(*Database, Tree.rootOf(File));
   const CompileCommand *Nearest =
@@ -145,7 +203,7 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.Request.Toolkit = toolkitFor(Compiler.Toolkit);
   if (Compiler.Group != ArchGroup::None)
     Compiler.expandGroup(toolkitVersion(Unit.Request.Toolkit));
-  erase_if(Compiler.Archs, [](uint32_t Arch) { return !findArch(Arch); });
+  Compiler.dropUnknownArchs();
 
   IncludeClosure Closure = Includes.follow(File, Compiler.Flags, !Own);
   append_range(Compiler.Flags, Closure.InferredFlags);
@@ -153,10 +211,9 @@ const SourceUnit &UnitBuilder::unitFor(StringRef File) {
   Unit.Request.WorkingDirectory = parent_path(File);
   Unit.Request.Flags = std::move(Compiler.Flags);
   Unit.Request.Archs = Values.Archs.empty() ? Compiler.Archs : Values.Archs;
-  const auto &Suffixes =
-      Values.Archs.empty() ? Compiler.ArchSuffixes : Values.ArchSuffixes;
-  if (!Unit.Request.Archs.empty() && Suffixes.contains(Unit.Request.Archs[0]))
-    Unit.Request.ArchSuffix = Suffixes.at(Unit.Request.Archs[0]);
+  Unit.Request.VirtualArchs =
+      Values.Archs.empty() ? Compiler.VirtualArchs : Values.VirtualArchs;
+  Unit.Request.Instantiations = Values.Instantiations;
   Unit.Reads = std::move(Closure.Files);
   Unit.AbsentIncludes = std::move(Closure.Absent);
   Unit.AssumedBlock = Values.AssumedBlock;

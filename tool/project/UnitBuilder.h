@@ -31,6 +31,11 @@ public:
   llvm::Error takeError();
 
 private:
+  /// \p Own may be null.
+  SourceUnit build(llvm::StringRef File, const CompileCommand *Own);
+  void addCommand(SourceUnit &Unit, SourceUnit Other);
+  std::vector<std::string> flagsThatMatter(const ParseRequest &Request,
+                                           llvm::ArrayRef<std::string> Reads);
   const CompileDatabase *databaseAt(const std::string &Path);
   const CompileDatabase *databaseFor(llvm::StringRef File);
   void checkListsProject(const CompileDatabase &Database, llvm::StringRef Root);
@@ -39,6 +44,7 @@ private:
 
   const ProjectOptions &Options;
   Configuration &Config;
+  SourceFiles &Sources;
   SourceTree &Tree;
   std::string FirstError;
   std::string DefaultToolkit;

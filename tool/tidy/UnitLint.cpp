@@ -1,6 +1,5 @@
 #include "tool/tidy/UnitLint.h"
 #include "engine/clang/parse/Toolkit.h"
-#include "engine/ir/ArchLimits.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"
@@ -45,10 +44,12 @@ Expected<std::vector<Finding>> lintUnit(const std::string &File,
   if (!Whole)
     return Whole.takeError();
   // clang-tidy reads a file for one architecture, and a project may name more.
-  erase_if(Flags.Archs, [](uint32_t Arch) { return !findArch(Arch); });
+  Flags.dropUnknownArchs();
   for (SourceUnit &Unit : Whole->Units)
-    if (Unit.Request.Archs.empty())
+    if (Unit.Request.Archs.empty()) {
       Unit.Request.Archs = Flags.Archs;
+      Unit.Request.VirtualArchs = Flags.VirtualArchs;
+    }
 
   Expected<Report> Result = Run.run(*Whole);
   if (!Result)

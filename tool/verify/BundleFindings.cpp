@@ -1,8 +1,10 @@
 #include "tool/verify/BundleFindings.h"
+#include "engine/clang/parse/Dialect.h"
 #include "engine/ir/Serialize.h"
 #include "tool/base/Failure.h"
 #include "tool/base/Paths.h"
 #include "tool/output/Formats.h"
+#include "tool/project/Variants.h"
 #include "tool/repair/Patch.h"
 #include "tool/repair/Repairs.h"
 
@@ -93,16 +95,19 @@ Expected<verify::Bundle> bundleFindings(Linter &Run, Report &Found) {
   verify::Bundle Made;
   for (const Finding &Each : Found.Findings) {
     verify::ReproducerInput Input = {Each, describePlace(Each.Where, Here)};
-    for (const ParsedUnit &Unit : *Units)
+    std::optional<std::vector<ParsedUnit>> Variants =
+        withVariantsOf(Each, *Units);
+    ArrayRef<ParsedUnit> Own = Variants ? *Variants : *Units;
+    for (const ParsedUnit &Unit : Own)
       if (Unit.Failure.empty() &&
           Unit.Source.Request.Path == Each.Evidence.UnitPath) {
         Input.Symbol = symbolOf(Each.Evidence, Unit);
         Input.Flags = Unit.Source.Request.Flags;
-        Input.Archs = Unit.Source.Request.Archs;
+        Input.Archs = {parsedArch(Unit.Source.Request).Number};
         Input.Sources = sourcesOf(Unit, Run.sources());
       }
     if (Each.Repair)
-      if (Error Failed = addFix(Input, Work, *Units, Run.sources()))
+      if (Error Failed = addFix(Input, Work, Own, Run.sources()))
         return Failed;
     Made.add(Input);
   }

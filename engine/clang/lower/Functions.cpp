@@ -2,6 +2,7 @@
 // constructor's initialisers.
 
 #include "engine/clang/lower/FunctionLowering.h"
+#include "engine/clang/lower/SyntaxErrors.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -71,6 +72,12 @@ NodeId FunctionLowering::body(ir::Function &F) {
       F.Result == Type::Void ? 0 : B.newRegister();
   ReturnLabel = BreakLabel = ContinueLabel = B.newLabel();
 
+  if (const RecoveredError *Error =
+          Runs == Side::Host ? nullptr : syntaxErrorIn(Current, U.Errors)) {
+    NodeId Lost =
+        unmodelled(F.Result, Error->Message, AllEffects, Error->Places.front());
+    return F.Result == Type::Void ? Lost : B.set(ResultRegister, Lost);
+  }
   const auto *Method = dyn_cast<CXXMethodDecl>(Current);
   if (Method && Method->isLambdaStaticInvoker())
     if (const FunctionDecl *Operator = invokedOperator(Method)) {

@@ -1,6 +1,8 @@
 #include "engine/clang/lower/Lower.h"
+#include "engine/clang/lower/DeadCalls.h"
 #include "engine/clang/lower/FunctionLowering.h"
 #include "engine/clang/lower/Roots.h"
+#include "engine/clang/lower/SyntaxErrors.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -12,10 +14,13 @@ using namespace lowering;
 static void skip(UnitLowering &U, const FunctionDecl *Kernel,
                  const FunctionDecl *Written, bool IsUninstantiated) {
   SourceRange Range = Written->getSourceRange();
+  const RecoveredError *Syntax = syntaxErrorIn(Written, U.Errors);
+  IsUninstantiated &= !Syntax;
   U.Unit.SkippedKernels.push_back(
       {U.baseName(U.displayName(Kernel)),
        U.Sources.locate(Written->getLocation()),
        U.Sources.intern(IsUninstantiated ? "the template is never instantiated"
+                        : Syntax         ? Syntax->Message
                                          : U.whyBroken(Range)),
        IsUninstantiated, U.Sources.text(Range).contains("__shared__")});
 }
@@ -27,9 +32,11 @@ static void addKernels(UnitLowering &U,
     if (Kernel->isDependentContext() || !Seen.insert(Kernel).second)
       continue;
     const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
-    if (hasUsableBody(Kernel))
+    bool IsMisread = syntaxErrorIn(Pattern ? Pattern : Kernel, U.Errors);
+    if (hasUsableBody(Kernel) && !IsMisread)
       U.function(Kernel);
-    else if (Kernel->isInvalidDecl() || !Kernel->isTemplateInstantiation())
+    else if (IsMisread || Kernel->isInvalidDecl() ||
+             !Kernel->isTemplateInstantiation())
       skip(U, Kernel, Pattern ? Pattern : Kernel, /*IsUninstantiated=*/false);
     else
       continue;
@@ -70,6 +77,7 @@ void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,
   if (Which != Pass::Host)
     addKernels(U, Found.Kernels);
   if (Which != Pass::Device) {
+    dropDeadInstantiations(Context, Found.HostFunctions);
     for (const FunctionDecl *FD : Found.HostFunctions)
       U.function(FD);
     addInitializer(U, Found.Variables);

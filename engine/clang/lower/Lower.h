@@ -12,11 +12,14 @@ class ASTContext;
 
 namespace smemlint {
 
+enum class ErrorKind : uint8_t { Syntax, UnknownName, Other };
+
 /// An error that Clang recovered from, perhaps by dropping code.
 struct RecoveredError {
   /// The error's place, then each point of instantiation that led to it.
   std::vector<clang::SourceLocation> Places;
   std::string Message;
+  ErrorKind Kind = ErrorKind::Other;
 };
 
 /// Most files are read once, as device code sees them. One whose host code

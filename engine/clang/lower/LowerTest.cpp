@@ -320,7 +320,7 @@ TEST(Lower, Errors) {
   Lowered L(R"(
     __global__ void k(float *p, int n) {}
     __global__ void called() { absent_barrier(); }
-    __global__ void dropped(int i) { i = = 2; }
+    __global__ void dropped(int i) { absent(); i = = 2; }
     __global__ void intact(int i) {
     #if 0
       disabled();

@@ -172,6 +172,9 @@ NodeId FunctionLowering::lostBetween(SourceLocation After,
                     : Nothing;
   }
 
+  // Clang's range for `new T[n]` may end before the brackets.
+  if (Text.starts_with("["))
+    Text = Text.substr(Text.find(';'));
   // A statement that uses a broken declaration is dropped with no new error.
   Text = Text.ltrim(" \t\r\n;");
   SourceRange Gap(To.getLocWithOffset(-static_cast<int>(Text.size())),

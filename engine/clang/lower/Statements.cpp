@@ -53,6 +53,13 @@ NodeId FunctionLowering::unscopedStatement(const Stmt *S) {
     for (const Decl *D : cast<DeclStmt>(S)->decls())
       if (const auto *VD = dyn_cast<VarDecl>(D))
         All.add(declare(VD, S->getSourceRange()));
+      // After `int x = 1,` a barrier is, to Clang, a function's declaration.
+      else if (const auto *FD = dyn_cast<FunctionDecl>(D);
+               FD && FD->getNameAsString().starts_with("__sync"))
+        All.add(unmodelled(Type::Void,
+                           "this declares a barrier, and does not call it; "
+                           "correct the syntax",
+                           AllEffects, FD->getLocation()));
     return All.finish();
   }
   case Stmt::AttributedStmtClass:

@@ -1,6 +1,7 @@
 #include "engine/clang/lower/UnitLowering.h"
 #include "engine/clang/lower/FunctionLowering.h"
 #include "engine/clang/lower/Models.h"
+#include "engine/clang/lower/SyntaxErrors.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -141,9 +142,21 @@ StringRef UnitLowering::errorIn(SourceRange Range) const {
 }
 
 std::string UnitLowering::whyBroken(SourceRange Range) const {
-  StringRef Message = errorIn(Range);
-  return Message.empty() ? "it uses a declaration that did not compile"
-                         : Message.str();
+  if (StringRef Message = errorIn(Range); !Message.empty())
+    return Message.str();
+  std::string Reason = "it uses a declaration that did not compile";
+  if (Errors.empty() || Range.isInvalid())
+    return Reason;
+  // The last error before it is the likeliest to be in that declaration.
+  const RecoveredError *Cause = &Errors.front();
+  for (const RecoveredError &Error : Errors) {
+    if (!Error.Places.empty() &&
+        Context.getSourceManager().isBeforeInTranslationUnit(Range.getBegin(),
+                                                             Error.Places[0]))
+      break;
+    Cause = &Error;
+  }
+  return Reason + ": " + Cause->Message;
 }
 
 StringId UnitLowering::symbol(const NamedDecl *D) {
@@ -303,6 +316,7 @@ uint32_t UnitLowering::function(const FunctionDecl *FD, bool WantLibraryBody) {
   uint32_t Index = It->second;
   const ir::Function &F = Unit.Functions[Index];
   if ((WantLibraryBody || !F.InLibrary || F.IsKernel) && hasUsableBody(FD) &&
+      !(F.IsKernel && syntaxErrorIn(FD, Errors)) &&
       Requested.insert(Index).second)
     Pending.emplace_back(FD, Index);
   return Index;

@@ -27,6 +27,11 @@ bool overlap(SourceRange A, SourceRange B) {
   return A.getBegin() <= B.getEnd() && B.getBegin() <= A.getEnd();
 }
 
+/// Such as __CUDA_ARCH_FEAT_SM90_ALL, which a suffix brings.
+bool isArchFeature(StringRef Macro) {
+  return Macro.starts_with("__CUDA_ARCH_") && Macro != "__CUDA_ARCH_LIST__";
+}
+
 class ConditionalLogger : public PPCallbacks {
 public:
   ConditionalLogger(Preprocessor &PP, ArchConditionals &Conditionals)
@@ -79,7 +84,8 @@ public:
 private:
   /// Returns whether \p Name is a dependent macro in the project's code.
   bool note(const Token &Name) {
-    if (!Macros.contains(Name.getIdentifierInfo()))
+    if (!Macros.contains(Name.getIdentifierInfo()) &&
+        !isArchFeature(Name.getIdentifierInfo()->getName()))
       return false;
     SourceLocation Place = Sources.getExpansionLoc(Name.getLocation());
     if (Sources.isInSystemHeader(Place))
@@ -249,21 +255,6 @@ bool needsHostPass(ASTContext &Context, const ArchConditionals &Conditionals) {
       return overlap(Dependent, Text);
     });
   });
-}
-
-std::vector<SourceLocation>
-kernelsOfOtherArchs(const SourceManager &Sources,
-                    const ArchConditionals &Conditionals) {
-  std::vector<SourceLocation> Kernels;
-  for (SourceRange Range : Conditionals.Skipped) {
-    StringRef Text = textOf(Sources, Range);
-    // The other branch of a conditional usually has a kernel of the same name.
-    if (!Text.rsplit('#').second.ltrim().starts_with("endif"))
-      continue;
-    if (size_t At = Text.find("__global__"); At != StringRef::npos)
-      Kernels.push_back(Range.getBegin().getLocWithOffset(At));
-  }
-  return Kernels;
 }
 
 } // namespace smemlint

@@ -36,11 +36,6 @@ void showHostCode(clang::ASTContext &Context,
 bool needsHostPass(clang::ASTContext &Context,
                    const ArchConditionals &Conditionals);
 
-/// The kernels that \p Conditionals left out of the parse altogether.
-std::vector<clang::SourceLocation>
-kernelsOfOtherArchs(const clang::SourceManager &Sources,
-                    const ArchConditionals &Conditionals);
-
 /// Whether \p Function is a kernel or a function for the device alone.
 bool runsOnlyOnDevice(const clang::FunctionDecl &Function);
 

@@ -18,16 +18,20 @@ set_source_files_properties(Frontend.cpp PROPERTIES
 smemlint_library(toolkit SOURCES Toolkit.cpp)
 
 smemlint_library(frontend
-  SOURCES ArchConditionals.cpp BuiltinHeaders.cpp Compilation.cpp Dialect.cpp
-          DroppedKernels.cpp Frontend.cpp Layers.cpp LibraryBodies.cpp
-          PaddedText.cpp PrecompiledStore.cpp ProblemCollector.cpp Workarounds.cpp
-          SourceSurvey.cpp
+  SOURCES ArchConditionals.cpp BuiltinHeaders.cpp Compilation.cpp
+          CompilerMacros.cpp Dialect.cpp DroppedKernels.cpp ExecutionSpaces.cpp
+          Frontend.cpp Insertions.cpp Instantiations.cpp Layers.cpp
+          LibraryBodies.cpp PaddedText.cpp PrecompiledStore.cpp
+          ProblemCollector.cpp SkipLog.cpp SourceSurvey.cpp Workarounds.cpp
   LINK smemlint_toolkit smemlint_text smemlint_clang)
 target_include_directories(smemlint_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(smemlint_frontend PRIVATE
   SMEMLINT_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-smemlint_library(parse SOURCES Parse.cpp LINK smemlint_frontend smemlint_lower)
+smemlint_library(parse
+  SOURCES ArchGroups.cpp HiddenCode.cpp Parse.cpp ProjectText.cpp
+          SkipReasons.cpp WayIn.cpp
+  LINK smemlint_frontend smemlint_lower)
 
 smemlint_test(parse
   SOURCES BuiltinHeadersTest.cpp FrontendTest.cpp PaddedTextTest.cpp

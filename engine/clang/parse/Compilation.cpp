@@ -1,4 +1,7 @@
 #include "engine/clang/parse/Compilation.h"
+#include "engine/clang/parse/CompilerMacros.h"
+#include "engine/clang/parse/ExecutionSpaces.h"
+#include "engine/clang/parse/Instantiations.h"
 #include "engine/clang/parse/LibraryBodies.h"
 #include "engine/clang/parse/PaddedText.h"
 #include "clang/Basic/Stack.h"
@@ -70,48 +73,22 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    for (FunctionDecl *Function : MadeInline)
-      Function->setImplicitlyInline(false);
     std::vector<Decl *> Scope;
     for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
       if (Top->getLocation().isValid() &&
           !Context.getSourceManager().isInSystemHeader(Top->getLocation()))
         Scope.push_back(Top);
     Context.setTraversalScope(Scope);
+    if (!IsHostPass)
+      instantiateWithDefaults(Compiler.getSema());
+    for (FunctionDecl *Function : MadeInline)
+      Function->setImplicitlyInline(false);
   }
 
 private:
   CompilerInstance &Compiler;
   const bool IsHostPass;
   std::vector<FunctionDecl *> MadeInline;
-};
-
-/// Keeps a predefined macro to the libraries' files, or to the project's.
-class ConfinedMacro : public PPCallbacks {
-public:
-  ConfinedMacro(Preprocessor &PP, StringRef Name, bool IsForLibraries)
-      : PP(PP), Name(PP.getIdentifierInfo(Name)),
-        IsForLibraries(IsForLibraries) {}
-
-  void FileChanged(SourceLocation Place, FileChangeReason,
-                   SrcMgr::CharacteristicKind Kind, FileID) override {
-    if (!Definition)
-      Definition = PP.getMacroInfo(Name);
-    bool IsWanted = SrcMgr::isSystem(Kind) == IsForLibraries;
-    if (!Definition || Name->hasMacroDefinition() == IsWanted)
-      return;
-    if (!IsWanted)
-      PP.appendMacroDirective(Name, new (PP.getPreprocessorAllocator())
-                                        UndefMacroDirective(Place));
-    else
-      PP.appendDefMacroDirective(Name, Definition, Place);
-  }
-
-private:
-  Preprocessor &PP;
-  IdentifierInfo *Name;
-  const bool IsForLibraries;
-  MacroInfo *Definition = nullptr;
 };
 
 class PauseHandler : public PragmaHandler {
@@ -154,13 +131,8 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     if (Job.AtPause)
       PP.AddPragmaHandler(new PauseHandler([this] { Job.AtPause(Log); }));
-    // Libraries that see __NVCC__ use built-ins that Clang does not have.
-    PP.addPPCallbacks(std::make_unique<ConfinedMacro>(
-        PP, "__NVCC__", /*IsForLibraries=*/false));
-    // Libraries keep __CUDA_ARCH__, so both passes share precompiled headers.
-    if (Job.IsHostPass)
-      PP.addPPCallbacks(std::make_unique<ConfinedMacro>(
-          PP, "__CUDA_ARCH__", /*IsForLibraries=*/true));
+    switchCompilerMacros(PP, Job.IsHostPass);
+    Job.Applied.Tokens.applyTo(PP);
     return std::make_unique<SourceReader>(Compiler, Job.IsHostPass);
   }
 
@@ -170,13 +142,39 @@ private:
   std::shared_ptr<PCHBuffer> Output;
 };
 
+/// It has an AST only because a precompiled header needs one to load into.
+class PreprocessAction : public Action {
+public:
+  PreprocessAction(const Compilation &Job, ParseLog &Log, Preprocessed &Result)
+      : Action(Job, Log, nullptr), Log(Log), Result(Result) {}
+
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    const SourceManager &Sources = PP.getSourceManager();
+    PP.EnterMainSourceFile();
+    SmallString<64> Storage;
+    Token Next = {};
+    for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next))
+      if (!Next.isAnnotation() && !Sources.isInSystemHeader(Next.getLocation()))
+        Result.Hash =
+            llvm::hash_combine(Result.Hash, Next.getKind(),
+                               Next.isLiteral() || Next.getIdentifierInfo()
+                                   ? PP.getSpelling(Next, Storage)
+                                   : "");
+    Result.Seen = Log.Skips.seenLines(Sources);
+  }
+
+private:
+  ParseLog &Log;
+  Preprocessed &Result;
+};
+
 std::unique_ptr<llvm::MemoryBuffer>
 rewrite(const llvm::MemoryBuffer &Original,
-        const std::map<unsigned, StringRef> &Words) {
+        const std::map<unsigned, std::string> &Words) {
   std::string Text = Original.getBuffer().str();
-  for (auto [Offset, Word] : Words)
-    if (Offset < Text.size())
-      Text.replace(Offset, Word.size(), Word);
+  for (const auto &[Offset, Word] : Words)
+    Text.replace(std::min<size_t>(Offset, Text.size()), Word.size(), Word);
   return llvm::MemoryBuffer::getMemBufferCopy(Text,
                                               Original.getBufferIdentifier());
 }
@@ -243,32 +241,32 @@ bool sharesNameWithStd(Sema &Analysis) {
 llvm::Error firstProblem(const ParseLog &Log) {
   if (Log.Problems.empty())
     return createStringError("Clang could not start");
-  const auto &[Where, Message, IsAbsentHeader, HasStandIn] =
-      Log.Problems.front();
+  const SourceSpan &Where = Log.Problems.front().Where;
+  const std::string &Message = Log.Problems.front().Message;
   if (Where.File.empty())
     return createStringError(Message);
   return createStringError(Where.File + ":" + Twine(Where.Line) + ": " +
                            Message);
 }
 
-llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
-                ParseLog &Log, llvm::function_ref<void(Sema &)> Use) {
+llvm::Error run(const Compilation &Job, Action &Parse, ParseLog &Log,
+                llvm::function_ref<void(Sema &)> Use = {}) {
   // Lets Clang move to a new stack when code nests deeply.
   noteBottomOfStack();
   auto Invocation = makeInvocation(Job);
   if (!Invocation)
     return Invocation.takeError();
-  (*Invocation)->getLangOpts().CompilingPCH = Output != nullptr;
+  (*Invocation)->getLangOpts().CompilingPCH =
+      Parse.getTranslationUnitKind() == TU_Prefix;
   CompilerInstance Compiler(*Invocation);
   Compiler.setVirtualFileSystem(Job.Files);
   logErrors(Compiler, Log);
 
-  Action Parse(Job, Log, std::move(Output));
   if (!Compiler.createTarget() ||
       !Parse.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return firstProblem(Log);
   llvm::Error Failure = Parse.Execute();
-  if (!Failure)
+  if (!Failure && Use)
     Use(Compiler.getSema());
   Parse.EndSourceFile();
   return Failure;
@@ -279,7 +277,8 @@ llvm::Error run(const Compilation &Job, std::shared_ptr<PCHBuffer> Output,
 Expected<CompiledHeader> precompile(const Compilation &Job) {
   ParseLog Log;
   auto Output = std::make_shared<PCHBuffer>();
-  if (llvm::Error Failure = run(Job, Output, Log, [](Sema &) {}))
+  Action Write(Job, Log, Output);
+  if (llvm::Error Failure = run(Job, Write, Log))
     return Failure;
   if (!Log.Problems.empty() || !Output->IsComplete)
     return firstProblem(Log);
@@ -287,11 +286,20 @@ Expected<CompiledHeader> precompile(const Compilation &Job) {
                         {Log.Dependencies.begin(), Log.Dependencies.end()}};
 }
 
+Preprocessed preprocess(const Compilation &Job) {
+  ParseLog Log;
+  Preprocessed Result;
+  PreprocessAction Lex(Job, Log, Result);
+  llvm::consumeError(run(Job, Lex, Log));
+  return Result;
+}
+
 llvm::Error compile(const Compilation &Job,
                     llvm::function_ref<void(ASTContext &, ParseLog &)> Use) {
   ParseLog Log;
   Log.Wanted = Job.Applied;
-  return run(Job, nullptr, Log, [&](Sema &Analysis) {
+  Action Parse(Job, Log, nullptr);
+  return run(Job, Parse, Log, [&](Sema &Analysis) {
     ASTContext &Context = Analysis.Context;
     if (!Job.Applied.Words.empty())
       restoreSharedVariables(Context);
@@ -300,11 +308,9 @@ llvm::Error compile(const Compilation &Job,
     showHostCode(Context, Log.Tests, Log.Wanted);
     if (!Log.Errors.empty() && sharesNameWithStd(Analysis))
       Log.Wanted.WithoutLibraryLayers = true;
-    const SourceManager &Sources = Context.getSourceManager();
-    for (SourceLocation Kernel : kernelsOfOtherArchs(Sources, Log.Tests))
-      Log.Problems.push_back({spanOf(Sources, Kernel),
-                              "this kernel is compiled only for another "
-                              "architecture; name it with --arch"});
+    joinExecutionSpaces(Analysis, Log.Wanted.Tokens);
+    Log.Wanted.append(Context.getSourceManager(),
+                      instantiationsText(Context, Job.Instantiations));
     Use(Context, Log);
   });
 }

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_ENGINE_CLANG_PARSE_COMPILATION_H
 #define SMEMLINT_ENGINE_CLANG_PARSE_COMPILATION_H
 
+#include "engine/clang/parse/Frontend.h"
 #include "engine/clang/parse/PrecompiledStore.h"
 #include "engine/clang/parse/ProblemCollector.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -16,6 +17,8 @@ struct Compilation {
   /// The path in Files of the precompiled header to start from, if any.
   std::string Precompiled;
   Workarounds Applied;
+  /// As in ParseRequest.
+  llvm::ArrayRef<std::string> Instantiations;
   /// The project's files do not see __CUDA_ARCH__, and device code has no body.
   bool IsHostPass = false;
   /// Called at PausePragma. It may change the text that follows.
@@ -24,6 +27,9 @@ struct Compilation {
 
 /// Fails if the header has an error.
 llvm::Expected<CompiledHeader> precompile(const Compilation &Job);
+
+/// Runs only the preprocessor. A failure leaves the result empty.
+Preprocessed preprocess(const Compilation &Job);
 
 /// Parses the file and, unless that fails, calls \p Use while the AST lives.
 llvm::Error

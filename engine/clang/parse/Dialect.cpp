@@ -24,18 +24,39 @@ static std::string builtin(StringRef Name) {
   return (BuiltinRoot + Name).str();
 }
 
-uint32_t parsedArch(const ParseRequest &Request) {
-  return Request.Archs.empty() ? DefaultArch : Request.Archs.front();
+std::vector<VirtualArch> virtualArchs(const ParseRequest &Request) {
+  std::vector<VirtualArch> Archs = Request.VirtualArchs;
+  if (Archs.empty())
+    for (uint32_t Real : Request.Archs)
+      Archs.push_back({Real, 0, {Real}});
+  if (Archs.empty())
+    Archs.push_back(Request.OnlyFor.value_or(VirtualArch{DefaultArch}));
+  return Archs;
 }
 
-bool configuresLibrary(StringRef Name) {
-  static constexpr StringLiteral Prefixes[] = {
-      "_GLIBCXX_",     "_CG_",         "_CCCL_",      "CCCL_",
-      "LIBCUDACXX_",   "_LIBCUDACXX_", "CUB_",        "THRUST_",
-      "__CUDA_NO_",    "CUDA_NO_",     "CUDA_FORCE_", "CUDA_API_PER_THREAD",
-      "__CUDACC_RDC__"};
-  return any_of(Prefixes,
-                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+VirtualArch parsedArch(const ParseRequest &Request) {
+  return Request.OnlyFor.value_or(virtualArchs(Request).front());
+}
+
+/// What nvcc defines for \p Arch, each as NAME=VALUE.
+static Flags archMacros(const VirtualArch &Arch) {
+  std::string Number = utostr(Arch.Number);
+  Flags Macros = {"__CUDA_ARCH__=" + Number + "0"};
+  if (Arch.Suffix)
+    add(Macros, {"__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number + "0"});
+  if (Arch.Suffix == 'a')
+    add(Macros, {"__CUDA_ARCH_SPECIFIC__=" + Number + "0",
+                 "__CUDA_ARCH_FEAT_SM" + Number + "_ALL=1"});
+  return Macros;
+}
+
+Flags flagsToChangeArch(const VirtualArch &From, const VirtualArch &To) {
+  Flags Changes;
+  for (StringRef Macro : archMacros(From))
+    Changes.push_back(("-U" + Macro.split('=').first).str());
+  for (const std::string &Macro : archMacros(To))
+    Changes.push_back("-D" + Macro);
+  return Changes;
 }
 
 /// Turns off what stops a parse or guesses at the author's meaning, and the
@@ -53,18 +74,12 @@ static void addDevicePass(Flags &To, const ParseRequest &Request,
   add(To, {"--cuda-device-only", "--cuda-gpu-arch=sm_90", "-nocudainc",
            "-nocudalib", "--cuda-path=" + builtin(""), "-Xclang",
            "-target-sdk-version=12.9", "-Xclang",
-           "-fcuda-allow-variadic-functions", "-U__CUDA_ARCH__",
-           "-D__CUDA_ARCH__=" + utostr(parsedArch(Request) * 10)});
+           "-fcuda-allow-variadic-functions"});
+  append_range(To, flagsToChangeArch({}, parsedArch(Request)));
 
-  std::string Number = utostr(parsedArch(Request));
-  if (Request.ArchSuffix)
-    add(To, {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number + "0"});
-  if (Request.ArchSuffix == 'a')
-    add(To, {"-D__CUDA_ARCH_SPECIFIC__=" + Number + "0",
-             "-D__CUDA_ARCH_FEAT_SM" + Number + "_ALL"});
-
-  std::vector<uint32_t> Archs = Request.Archs;
-  Archs.push_back(parsedArch(Request));
+  std::vector<uint32_t> Archs;
+  for (const VirtualArch &Each : virtualArchs(Request))
+    Archs.push_back(Each.Number);
   llvm::sort(Archs);
   Archs.erase(llvm::unique(Archs), Archs.end());
   auto Spell = [](uint32_t Arch) { return utostr(Arch * 10); };

@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_ENGINE_CLANG_PARSE_DIALECT_H
 #define SMEMLINT_ENGINE_CLANG_PARSE_DIALECT_H
 
+#include "engine/clang/parse/Flags.h"
 #include "engine/clang/parse/Parse.h"
 
 namespace smemlint {
@@ -19,12 +20,15 @@ struct Dialect {
   std::vector<std::string> Folders;
 };
 
-/// The architecture that \p Request is parsed for.
-uint32_t parsedArch(const ParseRequest &Request);
+/// Those that the code is compiled for: sm_80, if none was named.
+std::vector<VirtualArch> virtualArchs(const ParseRequest &Request);
 
-/// Whether defining \p Name changes what the toolkit's or the standard
-/// library's headers declare.
-bool configuresLibrary(llvm::StringRef Name);
+/// The architecture that \p Request is parsed for.
+VirtualArch parsedArch(const ParseRequest &Request);
+
+/// The -U and -D flags that turn the macros of one architecture into another's.
+std::vector<std::string> flagsToChangeArch(const VirtualArch &From,
+                                           const VirtualArch &To);
 
 /// The language that the flags or the file's name give. Headers count as CUDA.
 Language namedLanguage(const ParseRequest &Request);

@@ -4,6 +4,7 @@
 #define SMEMLINT_ENGINE_CLANG_PARSE_FLAGS_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace smemlint {
@@ -23,6 +24,18 @@ splitFlags(llvm::ArrayRef<std::string> Words) {
       Flags.emplace_back(Word.take_front(NameLength), Word.substr(NameLength));
   }
   return Flags;
+}
+
+/// Whether defining \p Name changes what the toolkit's or the standard
+/// library's headers declare.
+inline bool configuresLibrary(llvm::StringRef Name) {
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "_GLIBCXX_",   "_CG_",         "_CCCL_",      "CCCL_",
+      "LIBCUDACXX_", "_LIBCUDACXX_", "CUB_",        "THRUST_",
+      "__CUDA_NO_",  "CUDA_NO_",     "CUDA_FORCE_", "__CUDACC_RDC__"};
+  return llvm::any_of(Prefixes, [&](llvm::StringRef Prefix) {
+    return Name.starts_with(Prefix);
+  });
 }
 
 } // namespace smemlint

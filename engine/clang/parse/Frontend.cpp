@@ -3,6 +3,7 @@
 #include "engine/clang/parse/Compilation.h"
 #include "engine/clang/parse/Layers.h"
 #include "engine/clang/parse/PaddedText.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -35,10 +36,13 @@ public:
     std::ignore = Files->setCurrentWorkingDirectory(Request.WorkingDirectory);
   }
 
-  Error run(function_ref<void(ParsedFile &)> Use) {
+  /// Stops without a call of \p Use if \p IsWorthUsing rejects the first parse.
+  Error run(function_ref<void(ParsedFile &)> Use,
+            function_ref<bool(const ParseLog &)> IsWorthUsing = {}) {
     if (Error Failure = prepare())
       return Failure;
     Compilation Job{Request.Path, Flags.ProjectFlags, Files};
+    Job.Instantiations = Request.Instantiations;
     append_range(Job.Flags, Flags.LibraryFlags);
     Job.Applied.WithoutLibraryLayers = Layers.size() == RequiredLayers;
     if (Stop)
@@ -48,18 +52,19 @@ public:
           Job.Applied.WithoutLibraryLayers ? RequiredLayers : Layers.size());
       std::optional<Workarounds> Wanted;
       bool IsCutOff = false, HasHostPass = false;
-      Error Failure =
-          compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
-            IsCutOff = Log.IsCutOff;
-            if (IsCutOff)
-              return;
-            if (Log.Wanted != Job.Applied && Attempt < MaxAttempts) {
-              Wanted = Log.Wanted;
-              return;
-            }
-            HasHostPass = needsHostPass(Context, Log.Tests);
-            deliver(Context, Log, HasHostPass ? Pass::Device : Pass::Only, Use);
-          });
+      Error Failure = compile(Job, [&](clang::ASTContext &Context,
+                                       ParseLog &Log) {
+        IsCutOff = Log.IsCutOff;
+        if (IsCutOff || (Attempt == 1 && IsWorthUsing && !IsWorthUsing(Log)))
+          return;
+        if (Log.Wanted != Job.Applied && Attempt < MaxAttempts) {
+          Wanted = Log.Wanted;
+          return;
+        }
+        HasHostPass = needsHostPass(Context, Log.Tests);
+        deliver(Job, Context, Log, HasHostPass ? Pass::Device : Pass::Only,
+                Use);
+      });
       Job.AtPause = nullptr;
       if (Failure)
         return Failure;
@@ -161,16 +166,30 @@ private:
                     function_ref<void(ParsedFile &)> Use) const {
     Job.IsHostPass = true;
     return compile(Job, [&](clang::ASTContext &Context, ParseLog &Log) {
-      deliver(Context, Log, Pass::Host, Use);
+      deliver(Job, Context, Log, Pass::Host, Use);
     });
   }
 
-  void deliver(clang::ASTContext &Context, ParseLog &Log, Pass Which,
+  void deliver(const Compilation &Job, clang::ASTContext &Context,
+               ParseLog &Log, Pass Which,
                function_ref<void(ParsedFile &)> Use) const {
     ParsedFile File{Context, Which, std::move(Log.Errors),
                     std::move(Log.Problems), dependenciesOf(Log)};
     if (Which != Pass::Host && !File.Errors.empty())
       File.Dropped = droppedKernels(Context, std::move(Log.Kernels));
+    const clang::SourceManager &Sources = Context.getSourceManager();
+    File.IsCuda = Needed.Kind == Language::Cuda;
+    File.Texts = Log.Skips.texts(Sources);
+    File.Seen = Log.Skips.seenLines(Sources);
+    for (clang::SourceRange Range : Log.Tests.Dependent)
+      File.ArchDependent.emplace_back(spanOf(Sources, Range.getBegin()))
+          .EndLine = spanOf(Sources, Range.getEnd()).Line;
+    File.Preprocess = [&](ArrayRef<std::string> More) {
+      Compilation Other = Job;
+      Other.AtPause = nullptr;
+      append_range(Other.Flags, More);
+      return preprocess(Other);
+    };
     Use(File);
   }
 
@@ -195,7 +214,33 @@ private:
 
 Error runFrontend(const ParseRequest &Request,
                   function_ref<void(ParsedFile &)> Use, const Pause *Stop) {
-  return Frontend(Request, Stop).run(Use);
+  bool NamesStandard = any_of(
+      Request.Flags, [](StringRef Flag) { return Flag.starts_with("-std="); });
+  // C++20 breaks some older code, so it is kept only if it has fewer errors.
+  size_t ErrorsToBeat = 0;
+  auto IsCxx17 = [&](const ParseLog &Log) {
+    if (Log.SuggestsCxx20 && !NamesStandard)
+      ErrorsToBeat = Log.Errors.size();
+    return ErrorsToBeat == 0;
+  };
+  if (Error Failure = Frontend(Request, Stop).run(Use, IsCxx17);
+      Failure || ErrorsToBeat == 0)
+    return Failure;
+
+  ParseRequest Newer = Request;
+  Newer.Flags.emplace_back("-std=c++20");
+  bool IsBetter = false;
+  auto UseNewer = [&](ParsedFile &File) {
+    File.InferredFlags = {Newer.Flags.back()};
+    Use(File);
+  };
+  Error Failure = Frontend(Newer, nullptr).run(UseNewer, [&](auto &Log) {
+    return IsBetter = Log.Errors.size() < ErrorsToBeat;
+  });
+  if (IsBetter)
+    return Failure;
+  consumeError(std::move(Failure));
+  return Frontend(Request, nullptr).run(Use);
 }
 
 } // namespace smemlint

@@ -10,6 +10,13 @@
 
 namespace smemlint {
 
+/// What the preprocessor alone makes of a file.
+struct Preprocessed {
+  SeenLines Seen;
+  /// Of the tokens that the project's files expand to.
+  size_t Hash = 0;
+};
+
 /// Library declarations come lazily from precompiled headers, so walking the
 /// whole translation unit is slow: start from the context's traversal scope,
 /// which holds the top-level declarations outside system headers. A library
@@ -25,6 +32,15 @@ struct ParsedFile {
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
   std::vector<DroppedKernel> Dropped;
+  std::vector<std::string> InferredFlags;
+  bool IsCuda = true;
+  /// The project's files that were read, by absolute path.
+  std::map<std::string, llvm::StringRef> Texts;
+  SeenLines Seen;
+  /// The text whose meaning may depend on the architecture.
+  std::vector<SourceSpan> ArchDependent;
+  /// Runs the preprocessor over the file again, with more flags.
+  std::function<Preprocessed(llvm::ArrayRef<std::string>)> Preprocess;
 };
 
 /// Calls \p Use once for each pass, unless it fails.

@@ -189,10 +189,85 @@ TEST(HostPass, OnlyWhereHostCodeDependsOnTheArchitecture) {
   EXPECT_FALSE(HasHostPass("sizeof(Plain)"));
 }
 
-TEST(Workarounds, KernelOfAnotherArchitectureIsReported) {
-  EXPECT_THAT(parsed("#if __CUDA_ARCH__ >= 900\n__global__ void k() {}\n#endif")
+TEST(Workarounds, DeclarationsThatDifferInWhereTheyRun) {
+  Outline Result = parsed(R"(
+    void late(int);
+    template <class T> struct Cell {
+      __device__ Cell();
+      __host__ __device__ void put(T) const;
+      T &get();
+    };
+    template <class T> Cell<T>::Cell() {}
+    template <class T> __device__ void Cell<T>::put(T) const {}
+    template <class T> __device__ T &Cell<T>::get() { return *(T *)this; }
+    __global__ void k() { Cell<int> c; c.put(c.get()); late(1); }
+    __device__ void late(int) {})");
+  EXPECT_THAT(Result.Problems, IsEmpty());
+  EXPECT_THAT(Result.Calls, IsSupersetOf({"put", "get", "late"}));
+}
+
+TEST(Workarounds, DependentNamesWithoutTheirKeywords) {
+  Outline Result = parsed(R"(
+    template <class T> struct Base {
+      template <int N> __device__ void put(T *) {}
+      template <int N> __device__ static void move(T *, T *) {}
+      __device__ void plain(T) {}
+    };
+    #define MOVE(p) Base<T>::move<2>(p, p)
+    template <class T> struct Derived : Base<T> {
+      __device__ void go(T *p) { this->put<1>(p); MOVE(p); plain(*p); }
+    };
+    __global__ void k(int *p) { Derived<int>().go(p); })");
+  EXPECT_THAT(Result.Problems, IsEmpty());
+  EXPECT_THAT(Result.Calls, IsSupersetOf({"put", "move", "plain"}));
+}
+
+TEST(Workarounds, SpellingsThatOnlyNvccTakes) {
+  Outline Result = parsed(R"(
+    __global__ void k(unsigned *p) {
+      __device__ __shared__ int a[4];
+      __shared__ __device__ volatile int b;
+      auto thread = threadIdx;
+      auto block = blockDim;
+    #pragma unroll
+      *p = thread.x + block.y;
+    }
+    void run() { k<< <1, 2>> >(0); k < < <1, 2> > > (0); })");
+  EXPECT_THAT(Result.Problems, IsEmpty());
+  EXPECT_THAT(Result.SharedVariables, ElementsAre("a", "b"));
+  EXPECT_THAT(Result.Launches, ElementsAre("k", "k"));
+}
+
+TEST(Dialect, HostCompilerIsGcc) {
+  EXPECT_THAT(parsed(R"(
+    #include <complex>
+    #if __GNUC__ < 9 || defined(__clang__)
+    #error wrong compiler
+    #endif)")
                   .Problems,
-              ElementsAre(StartsWith("2: this kernel is compiled only for")));
+              IsEmpty());
+}
+
+TEST(Dialect, PerThreadStreamRenamesNothing) {
+  for (llvm::StringRef Name : {"test.cu", "test.cpp"})
+    EXPECT_THAT(parsed(R"(
+      #include <cuda_runtime.h>
+      #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+      void run(const void *k) { cudaLaunchKernel(k, 1, 1, nullptr, 0, 0); }
+      #endif)",
+                       {"-DCUDA_API_PER_THREAD_DEFAULT_STREAM"}, Name)
+                    .Calls,
+                Contains("cudaLaunchKernel;"));
+}
+
+TEST(Dialect, ClusterGroup) {
+  ParseRequest Request = testRequest(R"(
+    #include <cooperative_groups.h>
+    __global__ void k() { cooperative_groups::this_cluster().sync(); })");
+  if (Request.Toolkit.empty())
+    GTEST_SKIP() << "no CUDA toolkit is installed";
+  Request.Archs = {90};
+  EXPECT_THAT(outline(Request).Problems, IsEmpty());
 }
 
 TEST(Workarounds, MacroOfAbsentHeader) {

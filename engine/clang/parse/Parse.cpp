@@ -1,7 +1,11 @@
 #include "engine/clang/parse/Parse.h"
+#include "engine/clang/parse/ArchGroups.h"
 #include "engine/clang/parse/Dialect.h"
-#include "engine/clang/parse/Frontend.h"
+#include "engine/clang/parse/HiddenCode.h"
+#include "engine/clang/parse/SkipReasons.h"
+#include "engine/clang/parse/SourceSurvey.h"
 #include "engine/ir/Verify.h"
+#include "engine/link/Place.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -14,18 +18,65 @@ static void addNew(std::vector<T> &To, std::vector<T> More) {
   llvm::move(More, std::back_inserter(To));
 }
 
+static ir::StringId intern(std::string Text, ir::Unit &Unit) {
+  Unit.Strings.push_back(std::move(Text));
+  return Unit.Strings.size() - 1;
+}
+
 static void addDropped(const DroppedKernel &Kernel, ir::Unit &Unit) {
-  auto Intern = [&](std::string Text) -> ir::StringId {
-    Unit.Strings.push_back(std::move(Text));
-    return Unit.Strings.size() - 1;
-  };
   const SourceSpan &At = Kernel.Where;
   Unit.SkippedKernels.push_back(
-      {Intern(Kernel.Name), ir::LocId(Unit.Locations.size()),
-       Intern("a syntax error in or before it hides it"), false,
-       Kernel.MentionsShared});
+      {intern(Kernel.Name, Unit), ir::LocId(Unit.Locations.size()),
+       intern("a syntax error in or before it hides it; correct the file's "
+              "first error",
+              Unit),
+       false, Kernel.MentionsShared});
   Unit.Locations.push_back(
-      {Intern(At.File), At.Line, At.Column, At.EndLine, At.EndColumn});
+      {intern(At.File, Unit), At.Line, At.Column, At.EndLine, At.EndColumn});
+}
+
+/// Adds what the text says of the kernels that were lowered or skipped.
+static void describeKernels(const ParsedFile &File, const ProjectText &Text,
+                            WayIn &Ways, ParseResult &Result) {
+  ir::Unit &Unit = Result.Unit;
+  auto DefinitionAt = [&](ir::LocId Loc) {
+    SourceSpan At = Place{&Unit, Loc}.span();
+    return Text.functionAt(At.File, At.Line);
+  };
+  for (ir::SkippedKernel &Kernel : Unit.SkippedKernels) {
+    if (const ProjectText::Definition *Written = DefinitionAt(Kernel.Loc))
+      Kernel.MentionsShared = Text.usesShared(*Written);
+    std::string Name = Unit.Strings[Kernel.Name];
+    if (Kernel.IsUninstantiated)
+      Kernel.Reason = intern(
+          whyUninstantiated(Name.substr(Name.rfind(':') + 1), File, Text, Ways),
+          Unit);
+  }
+  if (File.Errors.empty())
+    return;
+  for (const ir::Function &Function : Unit.Functions)
+    if (const auto *Written = DefinitionAt(Function.Loc);
+        Function.IsKernel && Written && Text.usesShared(*Written))
+      addNew(Result.Gaps.MayUseShared, {Place{&Unit, Function.Loc}.span()});
+}
+
+/// Accounts for the device code that is not in the unit, or not whole.
+static void accountForKernels(const ParseRequest &Request,
+                              const ParsedFile &File, ParseResult &Result) {
+  for (const DroppedKernel &Kernel : File.Dropped)
+    addDropped(Kernel, Result.Unit);
+  ProjectText Text(File.Texts);
+  WayIn Ways(Request, File, Text);
+  describeKernels(File, Text, Ways, Result);
+  findHiddenCode(Request, File, Text, Ways, Result);
+  if (File.IsCuda)
+    Result.Gaps.Seen = File.Seen;
+
+  std::vector<VirtualArch> Groups =
+      groupArchs(Request, File, Result.Unit, !Result.Gaps.Hidden.empty());
+  Result.Unit.ParsedArch = Groups.front().Number;
+  Result.Unit.TargetArchs = Groups.front().RunsOn;
+  llvm::append_range(Result.Gaps.OtherArchs, llvm::drop_begin(Groups));
 }
 
 llvm::Expected<ParseResult> parse(const ParseRequest &Request,
@@ -33,10 +84,12 @@ llvm::Expected<ParseResult> parse(const ParseRequest &Request,
   ParseResult Result;
   bool HasDropped = false;
   auto Lower = [&](ParsedFile &File) {
+    explainErrors(Request, File);
     lower(File.Context, File.Errors, File.Which, Result.Unit);
-    for (const DroppedKernel &Kernel : File.Dropped)
-      addDropped(Kernel, Result.Unit);
+    if (File.Which != Pass::Host)
+      accountForKernels(Request, File, Result);
     HasDropped |= !File.Dropped.empty();
+    Result.InferredFlags = std::move(File.InferredFlags);
     addNew(Result.Problems, std::move(File.Problems));
     addNew(Result.Dependencies, std::move(File.Dependencies));
   };
@@ -54,9 +107,22 @@ llvm::Expected<ParseResult> parse(const ParseRequest &Request,
         "internal error: it was lowered to invalid IR: " +
         toString(std::move(Failure)));
   Result.Unit.Path = Request.Path;
-  Result.Unit.ParsedArch = parsedArch(Request);
-  Result.Unit.TargetArchs = Request.Archs;
   return Result;
+}
+
+std::vector<HiddenCode> kernelsOfFailedFile(const std::string &Path,
+                                            llvm::StringRef Text,
+                                            llvm::StringRef Failure) {
+  std::vector<HiddenCode> Kernels;
+  if (Text.size() > MaxSourceBytes)
+    return Kernels;
+  ProjectText Index(std::map<std::string, llvm::StringRef>{{Path, Text}});
+  for (const ProjectText::Definition &Each : Index.definitions())
+    if (Each.IsKernel)
+      Kernels.push_back({Each.Name.Spelling.str(), Each.spanOf(Each.Name),
+                         Index.usesShared(Each), Each.spanOf(Each.Name),
+                         ("its file could not be parsed: " + Failure).str()});
+  return Kernels;
 }
 
 } // namespace smemlint

@@ -3,6 +3,8 @@
 #ifndef SMEMLINT_ENGINE_CLANG_PARSE_PARSE_H
 #define SMEMLINT_ENGINE_CLANG_PARSE_PARSE_H
 
+#include "engine/clang/parse/SeenLines.h"
+#include "engine/clang/parse/VirtualArch.h"
 #include "engine/finding/Finding.h"
 #include "engine/ir/IR.h"
 #include "llvm/Support/Error.h"
@@ -18,10 +20,16 @@ struct ParseRequest {
   /// The project's flags in Clang's spelling: -I, -isystem, -include, -imacros,
   /// -D, -U, -std= and -fgpu-rdc.
   std::vector<std::string> Flags;
-  /// 90 for sm_90. The file is parsed for the first, or for sm_80.
+  /// The real architectures that were named: 90 for sm_90.
   std::vector<uint32_t> Archs;
-  /// Of the first: 'a' for sm_90a, 'f' for sm_100f, or else 0.
-  char ArchSuffix = 0;
+  /// What the code is compiled as for them; if empty, each as itself. The file
+  /// is parsed for the first, or else for sm_80.
+  std::vector<VirtualArch> VirtualArchs;
+  /// If set, it is parsed for this one, from the OtherArchs of an earlier
+  /// parse.
+  std::optional<VirtualArch> OnlyFor;
+  /// Templates to instantiate if the unit has them: "reduce<float, 256>".
+  std::vector<std::string> Instantiations;
   /// The toolkit's root folder; empty to use the built-in declarations.
   std::string Toolkit;
   /// Where precompiled headers are kept and shared; empty to use none.
@@ -41,12 +49,43 @@ struct ParseProblem {
   bool operator==(const ParseProblem &) const = default;
 };
 
+/// How a reason starts if no error is to blame for a template's disuse.
+constexpr llvm::StringLiteral NeverInstantiated =
+    "the template is never instantiated";
+
+/// A kernel that the preprocessor skipped, or a part of one that uses shared
+/// memory. It is a gap unless another parse sees it.
+struct HiddenCode {
+  std::string Kernel;
+  SourceSpan KernelPlace;
+  bool UsesShared = false;
+  /// KernelPlace, if the whole kernel is hidden.
+  SourceSpan Where;
+  std::string Reason;
+};
+
+/// What one parse of a file leaves to others.
+struct ParseGaps {
+  std::vector<HiddenCode> Hidden;
+  /// Empty unless the file was read as CUDA.
+  SeenLines Seen;
+  /// The kernels whose text uses shared memory, in a unit where an error may
+  /// have kept that from the IR.
+  std::vector<SourceSpan> MayUseShared;
+  /// The architectures for which the code differs, and needs a parse of its
+  /// own.
+  std::vector<VirtualArch> OtherArchs;
+};
+
 struct ParseResult {
   ir::Unit Unit;
   std::vector<ParseProblem> Problems;
   /// The absolute paths of the files read, and of the places where a header
   /// was looked for: a new file there would change the result.
   std::vector<std::string> Dependencies;
+  /// Those that the file turned out to need, and was parsed with.
+  std::vector<std::string> InferredFlags;
+  ParseGaps Gaps;
 };
 
 /// Stops a parse after the head of a file (see headOf), so that the caller can
@@ -65,6 +104,11 @@ struct Pause {
 /// Fails only if nothing of the file can be analysed.
 llvm::Expected<ParseResult> parse(const ParseRequest &Request,
                                   const Pause *Stop = nullptr);
+
+/// The kernels in \p Text, the file at \p Path, which could not be analysed.
+std::vector<HiddenCode> kernelsOfFailedFile(const std::string &Path,
+                                            llvm::StringRef Text,
+                                            llvm::StringRef Failure);
 
 } // namespace smemlint
 

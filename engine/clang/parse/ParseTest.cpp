@@ -23,6 +23,21 @@ TEST(Parse, LowersPastAnAbsentHeader) {
   EXPECT_EQ(Result.Problems[0].Where.File, Request.Path);
 }
 
+TEST(Parse, AsksForAnotherParseOnlyWhereTheCodeDiffers) {
+  auto Parsed = [](const std::string &Body) {
+    ParseRequest Request = testRequest("__global__ void k() { " + Body + "}");
+    Request.Archs = {90, 80, 75, 70};
+    return llvm::cantFail(parse(Request));
+  };
+  const std::string Test = "\n#if __CUDA_ARCH__ >= 800\nint x;\n#endif\n";
+  EXPECT_TRUE(Parsed("__syncthreads();").Gaps.OtherArchs.empty());
+  EXPECT_TRUE(Parsed(Test).Gaps.OtherArchs.empty());
+  ParseResult Differing = Parsed("__syncthreads();" + Test);
+  EXPECT_EQ(Differing.Unit.TargetArchs, (std::vector<uint32_t>{90, 80}));
+  EXPECT_EQ(Differing.Gaps.OtherArchs,
+            (std::vector<VirtualArch>{{75, 0, {75, 70}}}));
+}
+
 const std::string AfterOpenBracket = R"(
   [ __global__ void declared();
   __global__ void __launch_bounds__(64) hidden(int *p) { __shared__ int s; }

@@ -1,5 +1,6 @@
 #include "engine/clang/parse/ProblemCollector.h"
 #include "engine/clang/parse/BuiltinHeaders.h"
+#include "engine/clang/parse/Instantiations.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -7,6 +8,7 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -26,17 +28,72 @@ std::string absolutePath(const FileManager &Files, const Twine &Path) {
 }
 
 /// Errors in code that nvcc accepts, after which Clang builds the intended AST.
-bool isHarmless(unsigned Id) {
-  switch (Id) {
+bool isHarmless(const Diagnostic &Info) {
+  switch (Info.getID()) {
+  // A library's function stays without a body, which is a gap where it is
+  // called.
+  case diag::err_cuda_ovl_target:
+    return Info.getSourceManager().isInSystemHeader(Info.getLocation());
   case diag::err_missing_dependent_template_keyword:
   case diag::err_typename_missing:
   case diag::err_cuda_device_exceptions:
   case diag::err_cuda_vla:
   case diag::err_target_unsupported_type:
+  case diag::err_found_in_dependent_base:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_pragma_loop_precedes_nonloop:
     return true;
   default:
     return false;
   }
+}
+
+ErrorKind kindOf(unsigned Id) {
+  switch (Id) {
+  case diag::err_incomplete_nested_name_spec:
+  case diag::err_no_member:
+  case diag::err_no_member_template:
+  case diag::err_no_template:
+  case diag::err_typename_nested_not_found:
+  case diag::err_undeclared_use:
+  case diag::err_undeclared_var_use:
+  case diag::err_unknown_typename:
+  case diag::err_expected_class_name:
+  case diag::err_expected_namespace_name:
+  case diag::err_typecheck_decl_incomplete_type:
+    return ErrorKind::UnknownName;
+  default:
+    // The diagnostics of the lexer and the parser are numbered first.
+    return Id < diag::DIAG_START_AST ? ErrorKind::Syntax : ErrorKind::Other;
+  }
+}
+
+bool suggestsCxx20(const Diagnostic &Info, StringRef Message) {
+  switch (Info.getID()) {
+  case diag::err_auto_not_allowed:
+  case diag::err_lambda_in_invalid_context:
+  case diag::err_lambda_unevaluated_operand:
+  case diag::err_template_nontype_parm_bad_structural_type:
+    return true;
+  default:
+    break;
+  }
+  if (Message.contains_insensitive("c++20") || Message.contains(" in 'std::") ||
+      Message.contains(" in namespace 'std") ||
+      Message.contains(" in namespace 'cuda::std"))
+    return true;
+  if (Info.getLocation().isInvalid())
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Info.getLocation());
+  StringRef Text = Sources.getBufferData(File);
+  static const llvm::Regex NewWords(
+      "<=>|explicit *[(]|(^|[^[:alnum:]_])(concept|requires|consteval|"
+      "constinit|char8_t|co_await|co_return|co_yield)($|[^[:alnum:]_])");
+  return NewWords.match(
+      Text.slice(Text.rfind('\n', Offset) + 1, Text.find('\n', Offset))
+          .split("//")
+          .first);
 }
 
 /// Whether a library's declaration or macro may have taken a project's name.
@@ -69,20 +126,43 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error || isHarmless(Info.getID()))
+    if (Level < DiagnosticsEngine::Error || isHarmless(Info))
       return;
-    suggestRepair(Info);
     Log.IsCutOff |= Info.getID() == diag::err_bracket_depth_exceeded;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    RecoveredError Error{placesOf(Info), std::string(Message)};
-    Log.Problems.push_back({projectSpan(Error.Places), Error.Message});
+    suggestRepair(Info, Message);
+    Log.SuggestsCxx20 = Log.SuggestsCxx20 || suggestsCxx20(Info, Message);
+    RecoveredError Error{placesOf(Info), std::string(Message),
+                         kindOf(Info.getID())};
+    Log.Problems.push_back(problemFor(Error));
     Log.Errors.push_back(std::move(Error));
   }
 
 private:
-  void suggestRepair(const Diagnostic &Info) {
+  void suggestRepair(const Diagnostic &Info, StringRef Message) {
     switch (Info.getID()) {
+    case diag::err_cuda_nonstatic_constdev:
+      dropDeviceQualifier(Info.getSourceManager(), Info.getLocation(),
+                          Log.Wanted);
+      break;
+    case diag::err_expected_expression:
+      joinLaunchBrackets(Info.getSourceManager(), Info.getLocation(),
+                         Log.Wanted);
+      Log.Wanted.WithoutLibraryLayers |= mayBeNameClash(Info);
+      break;
+    case diag::err_template_kw_missing:
+      // The message ends with the template's name, in quotes.
+      Message = Message.rtrim('\'');
+      addTemplateKeyword(Compiler.getPreprocessor(), Info.getLocation(),
+                         Message.substr(Message.find_last_of("':") + 1),
+                         Log.Wanted);
+      break;
+    case diag::err_ovl_deleted_init:
+      if (Message.contains("__cuda_builtin_"))
+        convertBuiltinVariable(Compiler.getPreprocessor(), Info.getLocation(),
+                               Log.Wanted);
+      break;
     case diag::err_cuda_device_kernel_launch_require_rdc:
     case diag::err_cuda_extern_shared:
       Log.Wanted.RelocatableCode = true;
@@ -115,15 +195,19 @@ private:
     return Places;
   }
 
-  /// The innermost place that the user can do something about.
-  SourceSpan projectSpan(ArrayRef<SourceLocation> Places) const {
-    if (Places.empty())
-      return {};
+  /// At the innermost place that the user can do something about.
+  ParseProblem problemFor(const RecoveredError &Error) const {
+    if (Error.Places.empty())
+      return {{}, Error.Message};
     const SourceManager &Sources = Compiler.getSourceManager();
-    for (SourceLocation Place : Places)
-      if (!Sources.isInSystemHeader(Place))
-        return spanOf(Sources, Place);
-    return spanOf(Sources, Places.front());
+    auto Own = llvm::find_if(Error.Places, [&](SourceLocation Place) {
+      return !Sources.isInSystemHeader(Place);
+    });
+    SourceLocation Place = Own == Error.Places.end() ? Error.Places[0] : *Own;
+    if (PresumedLoc Said = Sources.getPresumedLoc(Place);
+        Said.isValid() && Said.getFilename() == InstantiationsFile)
+      return {{}, "in the configuration's 'instantiate': " + Error.Message};
+    return {spanOf(Sources, Place), Error.Message};
   }
 
   CompilerInstance &Compiler;
@@ -225,6 +309,7 @@ void logPreprocessing(CompilerInstance &Compiler, ParseLog &Log) {
   PP.addPPCallbacks(std::make_unique<IncludeLogger>(PP, Log));
   logArchConditionals(PP, Log.Tests);
   logKernelMarks(PP, Log.Kernels);
+  Log.Skips.listenTo(PP);
 }
 
 } // namespace smemlint

@@ -7,6 +7,7 @@
 #include "engine/clang/parse/ArchConditionals.h"
 #include "engine/clang/parse/DroppedKernels.h"
 #include "engine/clang/parse/Parse.h"
+#include "engine/clang/parse/SkipLog.h"
 #include <set>
 
 namespace clang {
@@ -22,7 +23,10 @@ struct ParseLog {
   std::set<std::string> Dependencies;
   ArchConditionals Tests;
   KernelMarks Kernels;
+  SkipLog Skips;
   Workarounds Wanted;
+  /// Some error may come of reading C++20 as C++17.
+  bool SuggestsCxx20 = false;
   /// Clang gave up, and never read the rest of the file.
   bool IsCutOff = false;
 };

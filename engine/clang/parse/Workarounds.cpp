@@ -4,6 +4,8 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -18,6 +20,24 @@ constexpr llvm::StringLiteral SharedMark = "smemlint shared";
 StringRef textFrom(const SourceManager &Sources, SourceLocation Place) {
   auto [File, Offset] = Sources.getDecomposedLoc(Place);
   return Sources.getBufferData(File).substr(Offset);
+}
+
+/// The groups of the first match of \p Pattern in the statement that goes on
+/// from \p Place, which is in a file; empty if there is none.
+SmallVector<StringRef> matchFrom(const SourceManager &Sources,
+                                 SourceLocation Place, const Twine &Pattern) {
+  StringRef Text = textFrom(Sources, Place);
+  if (size_t End = Text.find(';'); End != StringRef::npos)
+    Text = Text.take_front(End + 1);
+  SmallVector<StringRef> Groups;
+  llvm::Regex(Pattern.str()).match(Text, &Groups);
+  return Groups;
+}
+
+/// The place of \p Part, which lies in the same file as \p Other.
+SourceLocation placeOf(const SourceManager &Sources, SourceLocation Other,
+                       StringRef Part) {
+  return Other.getLocWithOffset(Part.data() - Sources.getCharacterData(Other));
 }
 
 class SharedRestorer : public DynamicRecursiveASTVisitor {
@@ -40,7 +60,15 @@ public:
 
 void Workarounds::overwrite(const SourceManager &Sources, SourceLocation Place,
                             StringRef Word) {
-  Words[Sources.getFilename(Place).str()][Sources.getFileOffset(Place)] = Word;
+  if (!Sources.isInSystemHeader(Place))
+    Words[Sources.getFilename(Place).str()][Sources.getFileOffset(Place)] =
+        Word;
+}
+
+void Workarounds::append(const SourceManager &Sources, StringRef Text) {
+  SourceLocation Main = Sources.getLocForStartOfFile(Sources.getMainFileID());
+  if (!Text.empty())
+    Words[Sources.getFilename(Main).str()][UINT_MAX] = Text;
 }
 
 void disguiseSharedVariable(const SourceManager &Sources, SourceLocation Name,
@@ -54,6 +82,65 @@ void disguiseSharedVariable(const SourceManager &Sources, SourceLocation Name,
 
 void restoreSharedVariables(ASTContext &Context) {
   SharedRestorer().TraverseAST(Context);
+}
+
+void dropDeviceQualifier(const SourceManager &Sources, SourceLocation Place,
+                         Workarounds &To) {
+  // The error is in the expansion of the qualifier, or else at the name.
+  while (Sources.isInSystemMacro(Place))
+    Place = Sources.getImmediateMacroCallerLoc(Place);
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
+  StringRef Text = Sources.getBufferData(File);
+  size_t Start = Text.find_last_of(";{}", Offset) + 1;
+  StringRef Declaration = Text.slice(Start, Text.find(';', Offset));
+  constexpr llvm::StringLiteral Device = "__device__";
+  if (Declaration.contains(Device) && Declaration.contains(Shared))
+    To.overwrite(
+        Sources,
+        Sources.getComposedLoc(File, Start + Declaration.rfind(Device)),
+        std::string(Device.size(), ' '));
+}
+
+void joinLaunchBrackets(const SourceManager &Sources, SourceLocation Place,
+                        Workarounds &To) {
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
+  Place = Sources.getComposedLoc(
+      File, Sources.getBufferData(File).take_front(Offset).rtrim("< ").size());
+  SmallVector<StringRef> Groups = matchFrom(
+      Sources, Place, "^ *(< *< *<)[^;]*[^>](> *> *>)[[:space:]\\\\]*[(]");
+  if (Groups.empty())
+    return;
+  for (StringRef Brackets : llvm::drop_begin(Groups))
+    To.overwrite(Sources, placeOf(Sources, Place, Brackets),
+                 std::string(3, Brackets[0]).append(Brackets.size() - 3, ' '));
+}
+
+void addTemplateKeyword(const Preprocessor &PP, SourceLocation Place,
+                        StringRef Name, Workarounds &To) {
+  const SourceManager &Sources = PP.getSourceManager();
+  Place = Sources.getSpellingLoc(Place);
+  // The error may be at the name itself, so the search starts just before it.
+  Place =
+      Place.getLocWithOffset(-std::min(2, int(Sources.getFileOffset(Place))));
+  SmallVector<StringRef> Groups =
+      matchFrom(Sources, Place,
+                "(::|[.]|->)[[:space:]]*(" + llvm::Regex::escape(Name) +
+                    ")[[:space:]]*<");
+  if (!Groups.empty())
+    To.Tokens.addBefore(PP, placeOf(Sources, Place, Groups[2]), "template");
+}
+
+void convertBuiltinVariable(const Preprocessor &PP, SourceLocation Place,
+                            Workarounds &To) {
+  const SourceManager &Sources = PP.getSourceManager();
+  Place = Sources.getSpellingLoc(Place);
+  SmallVector<StringRef> Groups =
+      matchFrom(Sources, Place,
+                "(threadIdx|blockIdx|blockDim|gridDim)[[:space:]]*[,;)}]");
+  if (!Groups.empty())
+    To.Tokens.addBefore(PP, placeOf(Sources, Place, Groups[1]),
+                        Groups[1].ends_with("Dim") ? "( dim3 ) ( uint3 )"
+                                                   : "( uint3 )");
 }
 
 void escapeRegister(const SourceManager &Sources, SourceLocation Place,

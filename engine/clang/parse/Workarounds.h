@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_ENGINE_CLANG_PARSE_WORKAROUNDS_H
 #define SMEMLINT_ENGINE_CLANG_PARSE_WORKAROUNDS_H
 
+#include "engine/clang/parse/Insertions.h"
 #include "clang/Basic/SourceLocation.h"
 #include <map>
 #include <string>
@@ -21,14 +22,17 @@ struct Workarounds {
   /// A name from a library that the file may not include is in the way.
   bool WithoutLibraryLayers = false;
   /// By file and offset, a word to write over one of the same length, so that
-  /// no location moves.
-  std::map<std::string, std::map<unsigned, llvm::StringRef>> Words;
+  /// no location moves. One past the end of the file is appended.
+  std::map<std::string, std::map<unsigned, std::string>> Words;
+  Insertions Tokens;
   /// Macros that an absent header must have defined, with their values.
   std::map<std::string, std::string> Macros;
 
   bool operator==(const Workarounds &) const = default;
   void overwrite(const clang::SourceManager &Sources,
                  clang::SourceLocation Place, llvm::StringRef Word);
+  /// Sets what follows the main file's own text, if \p Text is not empty.
+  void append(const clang::SourceManager &Sources, llvm::StringRef Text);
 };
 
 /// nvcc ignores the constructor of a shared variable, where Clang rejects the
@@ -38,6 +42,24 @@ void disguiseSharedVariable(const clang::SourceManager &Sources,
 
 /// Makes the marked variables shared again.
 void restoreSharedVariables(clang::ASTContext &Context);
+
+/// Blanks the `__device__` at \p Place, of a local that is also `__shared__`.
+void dropDeviceQualifier(const clang::SourceManager &Sources,
+                         clang::SourceLocation Place, Workarounds &To);
+
+/// Closes up `k<< <1, 1>> >`, in which \p Place is one of the opening brackets.
+void joinLaunchBrackets(const clang::SourceManager &Sources,
+                        clang::SourceLocation Place, Workarounds &To);
+
+/// Puts `template` before the first \p Name with arguments from \p Place on.
+void addTemplateKeyword(const clang::Preprocessor &PP,
+                        clang::SourceLocation Place, llvm::StringRef Name,
+                        Workarounds &To);
+
+/// Clang's `threadIdx` cannot be copied as it is, as in `auto t = threadIdx`.
+/// This converts the first such variable from \p Place on to nvcc's type.
+void convertBuiltinVariable(const clang::Preprocessor &PP,
+                            clang::SourceLocation Place, Workarounds &To);
 
 /// Rewrites `%laneid`, at \p Place in an asm string, as `%%laneid`.
 void escapeRegister(const clang::SourceManager &Sources,

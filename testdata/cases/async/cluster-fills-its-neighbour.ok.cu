@@ -1,10 +1,7 @@
 // Each block of a cluster fills the other's array, and reads its own after a cluster barrier.
-// PARTIAL(builtin): the cluster operation 'sync'
-// PARTIAL(builtin): the cluster operation 'map_shared_rank'
-// PARTIAL(builtin): an index comes from code that is not modelled
-// PARTIAL(toolkit): no member named 'this_cluster' in namespace 'cooperative_groups'
-// PARTIAL(toolkit): it uses a declaration that did not compile
-// PARTIAL(toolkit): which thread writes which shared byte here is not modelled
+// PARTIAL: the cluster operation 'sync'
+// PARTIAL: the cluster operation 'map_shared_rank'
+// PARTIAL: an index comes from code that is not modelled
 #include <cooperative_groups.h>
 #include <vector>
 

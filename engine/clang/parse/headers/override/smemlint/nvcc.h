@@ -6,6 +6,9 @@
 #include <smemlint/device.h>
 #else
 #include <__clang_cuda_runtime_wrapper.h>
+// Cooperative groups declare clusters only for a compiler that says this.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+__device__ float __tanhf(float);
 #endif
 
 #include <assert.h>
@@ -147,5 +150,33 @@ SMEMLINT_ATOMIC(store_n, atomicExch)
 #undef SMEMLINT_ATOMIC
 template <class T> __device__ T __nv_atomic_load_n(T *p, int, int = 0) {
   return atomicOr_any(p, T());
+}
+template <class T>
+__device__ void __nv_atomic_load(T *p, T *result, int order, int = 0) {
+  *result = __nv_atomic_load_n(p, order);
+}
+template <class T>
+__device__ void __nv_atomic_store(T *p, T *v, int order, int = 0) {
+  __nv_atomic_store_n(p, *v, order);
+}
+template <class T>
+__device__ void __nv_atomic_exchange(T *p, T *v, T *result, int order,
+                                     int = 0) {
+  *result = __nv_atomic_exchange_n(p, *v, order);
+}
+template <class T> __device__ T atomicCAS_any(T *, T, T);
+template <class T, class V>
+__device__ bool __nv_atomic_compare_exchange_n(T *p, T *expected, V v, bool,
+                                               int, int, int = 0) {
+  T wanted = *expected;
+  *expected = atomicCAS_any(p, wanted, T(v));
+  return *expected == wanted;
+}
+template <class T>
+__device__ bool __nv_atomic_compare_exchange(T *p, T *expected, T *v, bool weak,
+                                             int success, int failure,
+                                             int = 0) {
+  return __nv_atomic_compare_exchange_n(p, expected, *v, weak, success,
+                                        failure);
 }
 __device__ inline void __nv_atomic_thread_fence(int, int = 0) {}

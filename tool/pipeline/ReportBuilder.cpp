@@ -1,0 +1,188 @@
+#include "tool/pipeline/ReportBuilder.h"
+#include "checks/Checks.h"
+#include "engine/verdict/Merging.h"
+#include "tool/project/Variants.h"
+
+using namespace llvm;
+
+namespace smemlint {
+
+/// No architecture was named, and some code asked for this one.
+static bool isGuessedArch(const SourceUnit &Source) {
+  return Source.Request.OnlyFor && Source.Request.OnlyFor->RunsOn.empty();
+}
+
+template <typename T> static void addNew(std::vector<T> &To, const T &Item) {
+  if (!is_contained(To, Item))
+    To.push_back(Item);
+}
+
+static void addReason(KernelCoverage &Kernel, const Note &Reason) {
+  if (none_of(Kernel.Reasons, [&](const Note &Known) {
+        return Known.Where == Reason.Where && Known.Message == Reason.Message;
+      }))
+    Kernel.Reasons.push_back(Reason);
+}
+
+static bool isDisuse(const Note &Reason) {
+  return Reason.Message.starts_with(NeverInstantiated);
+}
+
+static bool isUnused(const KernelCoverage &Kernel) {
+  return Kernel.Extent == Coverage::None && all_of(Kernel.Reasons, isDisuse);
+}
+
+/// A kernel is full only if it is in each variant that has it.
+static void join(KernelCoverage &Known, const KernelCoverage &Other,
+                 bool IsGuessedArch) {
+  Known.UsesShared |= Other.UsesShared;
+  if (isUnused(Other))
+    return;
+  // On an architecture that it is not written for, a kernel often just traps.
+  if (isUnused(Known) || (IsGuessedArch && Known.Extent == Coverage::None)) {
+    Known.Extent = Other.Extent;
+    Known.Reasons.clear();
+  } else if (Known.Extent != Other.Extent) {
+    Known.Extent = Coverage::Partial;
+  }
+  for (const Note &Reason : Other.Reasons)
+    addReason(Known, Reason);
+}
+
+ReportBuilder::ReportBuilder(ArrayRef<ParsedUnit> Units) {
+  for (const ParsedUnit &Unit : Units) {
+    FileReport &File = Whole.Files.emplace_back(
+        FileReport{Unit.Source.Request.Path, Unit.Failure, Unit.Packed.Problems,
+                   Unit.Source.Request.Toolkit.empty()});
+    File.InferredFlags = Unit.Source.InferredFlags;
+    Parses.push_back(&Unit);
+    for (const ParsedUnit &Variant : Unit.Variants) {
+      Parses.push_back(&Variant);
+      if (!Variant.Failure.empty())
+        addFailure(Variant, Variant.Failure);
+      else if (isGuessedArch(Variant.Source))
+        addNew(File.InferredFlags,
+               "-arch=" + Variant.Source.Request.OnlyFor->name());
+      for (const ParseProblem &Problem : Variant.Packed.Problems)
+        addNew(File.Problems, Problem);
+    }
+  }
+}
+
+KernelCoverage *ReportBuilder::findKernel(const SourceSpan &Where,
+                                          StringRef Name) {
+  // A macro can define many kernels at one place.
+  for (size_t Position :
+       make_second_range(make_range(KernelsAt.equal_range(Where))))
+    if (Whole.Kernels[Position].Name == Name)
+      return &Whole.Kernels[Position];
+  return nullptr;
+}
+
+KernelCoverage &ReportBuilder::addKernel(KernelCoverage Kernel) {
+  KernelsAt.emplace(Kernel.Where, Whole.Kernels.size());
+  return Whole.Kernels.emplace_back(std::move(Kernel));
+}
+
+void ReportBuilder::addProgram(const AnalysisResult &Result) {
+  append_range(Whole.Findings, Result.Findings);
+  append_range(Whole.Launches, Result.Launches);
+  for (const KernelCoverage &Kernel : Result.Kernels)
+    addKernel(Kernel);
+}
+
+void ReportBuilder::addVariants(const AnalysisResult &Result,
+                                ArrayRef<const ParsedUnit *> Variants) {
+  // The other units are there only to call and be called, and may lack callers.
+  auto IsOwn = [&](const SourceSpan &Where) {
+    return any_of(Variants, [&](const ParsedUnit *Variant) {
+      return is_contained(Variant->Packed.Dependencies, Where.File);
+    });
+  };
+  auto IsOwnLaunch = [&](const Witness &Launch) {
+    return IsOwn(Launch.KernelDefinition) || IsOwn(Launch.Launch);
+  };
+  const SourceUnit &Source = Variants.front()->Source;
+  for (const Finding &Found : Result.Findings)
+    if (IsOwnLaunch(Found.Evidence) &&
+        none_of(Whole.Findings, [&](const Finding &Known) {
+          return Known.Where == Found.Where &&
+                 Known.CheckName == Found.CheckName &&
+                 Known.IsPossible <= Found.IsPossible;
+        }))
+      Whole.Findings.emplace_back(Found).Notes.push_back(noteVariant(Source));
+  for (const LaunchSummary &Summary : Result.Launches) {
+    auto Key = [](const LaunchSummary &Each) {
+      const Witness &W = Each.Launch;
+      return std::tie(W.Launch, W.Kernel, W.Arch, W.Block, W.StaticBytes,
+                      W.DynamicBytes);
+    };
+    if (IsOwnLaunch(Summary.Launch) &&
+        !is_contained(map_range(Whole.Launches, Key), Key(Summary)))
+      Whole.Launches.push_back(Summary);
+  }
+  for (const KernelCoverage &Kernel : Result.Kernels) {
+    if (!IsOwn(Kernel.Where))
+      continue;
+    if (KernelCoverage *Known = findKernel(Kernel.Where, Kernel.Name))
+      join(*Known, Kernel, isGuessedArch(Source));
+    else
+      addKernel(Kernel);
+  }
+}
+
+void ReportBuilder::addFailure(const ParsedUnit &Unit,
+                               const std::string &Failure) {
+  const SourceUnit &Source = Unit.Source;
+  // The code that asked for a guessed architecture then stays a gap.
+  erase(Parses, &Unit);
+  if (isGuessedArch(Source))
+    return;
+  for (FileReport &File : Whole.Files)
+    if (File.Path == Source.Request.Path && File.Failure.empty())
+      File.Failure = Source.Variant.empty()
+                         ? Failure
+                         : "as compiled " + Source.Variant + ", " + Failure;
+}
+
+void ReportBuilder::addHidden(const HiddenCode &Code) {
+  if (any_of(Parses, [&](const ParsedUnit *Unit) {
+        return Unit->Packed.Gaps.Seen.has(Code.Where.File, Code.Where.Line);
+      }))
+    return;
+  KernelCoverage *Kernel = findKernel(Code.KernelPlace, Code.Kernel);
+  if (!Kernel)
+    Kernel = &addKernel({Code.Kernel, Code.KernelPlace, false, Coverage::None});
+  Kernel->UsesShared |= Code.UsesShared;
+  if (Kernel->Extent == Coverage::Full)
+    Kernel->Extent = Coverage::Partial;
+  addReason(*Kernel, {Role::Detail, Code.Where, Code.Reason});
+}
+
+Report ReportBuilder::finish() && {
+  std::set<SourceSpan> MayUseShared;
+  for (const ParsedUnit *Unit : Parses) {
+    const ParseGaps &Gaps = Unit->Packed.Gaps;
+    MayUseShared.insert(Gaps.MayUseShared.begin(), Gaps.MayUseShared.end());
+    for (const HiddenCode &Code : Gaps.Hidden)
+      addHidden(Code);
+  }
+  for (KernelCoverage &Kernel : Whole.Kernels) {
+    Kernel.UsesShared |=
+        Kernel.Extent != Coverage::Full && MayUseShared.contains(Kernel.Where);
+    // Of the units that include a template, one with an error knows best.
+    if (!all_of(Kernel.Reasons, isDisuse))
+      erase_if(Kernel.Reasons, isDisuse);
+  }
+  auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
+  // Programs that include one header share its faults.
+  Whole.Findings = joinByPlace(std::move(Whole.Findings), allChecks());
+  stable_sort(Whole.Kernels, ByPlace);
+  stable_sort(Whole.Launches,
+              [](const LaunchSummary &A, const LaunchSummary &B) {
+                return A.Launch.Launch < B.Launch.Launch;
+              });
+  return std::move(Whole);
+}
+
+} // namespace smemlint

@@ -1,0 +1,31 @@
+// A file may be compiled in several ways: for architectures that its code tells
+// apart, and by commands with different flags. Each way after the first is a
+// variant, which is parsed and analysed apart, since it defines the same names.
+
+#ifndef SMEMLINT_TOOL_PROJECT_VARIANTS_H
+#define SMEMLINT_TOOL_PROJECT_VARIANTS_H
+
+#include "tool/project/ParsedUnit.h"
+
+namespace smemlint {
+
+/// The other ways to compile \p Parsed, which may be a variant itself.
+std::vector<SourceUnit> variantsOf(const ParsedUnit &Parsed);
+
+/// The variants that share a description, with the units that they need.
+struct VariantProgram {
+  std::vector<const ParsedUnit *> Units, Variants;
+};
+std::vector<VariantProgram> variantPrograms(llvm::ArrayRef<ParsedUnit> Units);
+
+/// For a finding that only \p Variant shows.
+Note noteVariant(const SourceUnit &Variant);
+
+/// A copy of \p Units with the variants in place that \p Found has a note of;
+/// nothing if it has none.
+std::optional<std::vector<ParsedUnit>>
+withVariantsOf(const Finding &Found, llvm::ArrayRef<ParsedUnit> Units);
+
+} // namespace smemlint
+
+#endif
