@@ -152,6 +152,9 @@ private:
     for (std::vector<Exploration> &Some : Made) {
       for (Exploration &Host : Some) {
         llvm::append_range(Deferred, Host.Deferred);
+        for (const auto &[Kernel, Why] : Host.CutOff)
+          if (isWorthRunning(*Kernel))
+            All.Kernels[Kernel].add(Why);
         Pending.push_back(std::move(Host));
       }
     }

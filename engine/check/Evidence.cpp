@@ -34,6 +34,8 @@ static std::vector<Argument> argumentsOf(const KernelCall &Call) {
                          Param.AggregateBytes ? Param.AggregateBytes
                                               : ir::sizeInBytes(Param.Ty)});
   for (const CallField &Field : Call.Fields) {
+    if (Field.Param >= Arguments.size())
+      continue;
     ArgumentField &Made = Arguments[Field.Param].Fields.emplace_back(
         ArgumentField{Field.OffsetBytes, Field.Ty});
     if (Field.IsKnown && Field.Ty == ir::Type::Ptr &&

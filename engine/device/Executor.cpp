@@ -88,7 +88,11 @@ std::vector<LaneValue> Executor::arguments() {
             ? LaneValue::known(Field.Bits)
             : LaneValue::unknown(symbolOf(Field.Bits, 1), Source::Data);
     int64_t Begin = Field.OffsetBytes;
-    if (Params[Field.Param].AggregateBytes)
+    if (Field.Param >= Params.size())
+      Objects.write(
+          Block.call().Kernel->symbols()[Field.Param - Params.size()]->Object,
+          {Begin, Begin + ir::sizeInBytes(Field.Ty), Given, false});
+    else if (Params[Field.Param].AggregateBytes)
       Objects.write(objectAt(Arguments[Field.Param].Base[0]),
                     {Begin, Begin + ir::sizeInBytes(Field.Ty), Given, false});
     else
@@ -336,6 +340,7 @@ LaneValue Executor::evaluate(const Node &N) {
   case Op::Refuses:
   case Op::Allocate:
   case Op::IfFixed:
+  case Op::Tensor:
     return Calls.unmodelled(N, ir::NoEffects);
   SMEMLINT_CASE_CONTROL_FLOW:
     break;

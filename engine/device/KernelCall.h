@@ -9,6 +9,7 @@ namespace smemlint {
 
 /// One scalar of an argument. What no field covers is unknown.
 struct CallField {
+  /// Past the kernel's parameters, Param counts on through its symbols().
   uint32_t Param = 0, OffsetBytes = 0;
   ir::Type Ty = ir::Type::Void;
   /// If false, Bits only tells this unknown from others.

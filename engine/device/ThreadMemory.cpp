@@ -166,6 +166,21 @@ LaneValue ThreadMemory::loadPrivate(const Node &N, ObjectId Id,
   return Result;
 }
 
+/// It is data, except where the host stored a value in one of the symbols.
+LaneValue ThreadMemory::loadGlobal(ObjectId Id, const LaneValue &Address,
+                                   const LaneMask &Lanes, Type Ty) {
+  LaneValue Result = Values.readOrigin(originOf(Id, Address), Ty);
+  if (const Contents<LaneValue> *Stored = Private.all().find(Id))
+    forEachOffset(Address, Lanes, [&](int64_t Offset, const LaneMask &Part) {
+      auto Cells = Stored->slice(Values, Offset, Offset + ir::sizeInBytes(Ty));
+      if (llvm::any_of(Cells, [](const auto &C) { return C.IsOrigin; }))
+        return;
+      LaneValue Read = Stored->read(Values, Offset, Ty);
+      Result = Part == Lanes ? Read : Math.select(Part, Read, Result);
+    });
+  return Result;
+}
+
 LaneValue ThreadMemory::load(const Node &N, const LaneValue &Address, Type Ty,
                              const CopyPart *Copying) {
   LaneValue Result;
@@ -184,7 +199,7 @@ LaneValue ThreadMemory::load(const Node &N, const LaneValue &Address, Type Ty,
     else if (isPrivate(Id))
       Read = loadPrivate(N, Id, Address, Lanes, Ty);
     else
-      Read = Values.readOrigin(originOf(Id, Address), Ty);
+      Read = loadGlobal(Id, Address, Lanes, Ty);
     Result = Result ? Math.select(Lanes, Read, Result) : std::move(Read);
   });
   return Result;

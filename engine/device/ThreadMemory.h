@@ -53,6 +53,8 @@ private:
   /// Returns false, having visited nothing, if the offsets are unknown or many.
   bool forEachOffset(const LaneValue &Address, const LaneMask &Lanes,
                      llvm::function_ref<void(int64_t, const LaneMask &)> Visit);
+  LaneValue loadGlobal(ObjectId Id, const LaneValue &Address,
+                       const LaneMask &Lanes, ir::Type Ty);
   LaneValue loadPrivate(const ir::Node &N, ObjectId Id,
                         const LaneValue &Address, const LaneMask &Lanes,
                         ir::Type Ty);

@@ -10,9 +10,13 @@ constexpr unsigned MaxPointersFollowed = 3;
 void Escapes::havocObject(ObjectId Id) {
   const Contents<Term> *Held = Objects.all().find(Id);
   const LinkedGlobal *G = Host.program().global(Id);
-  // What was never written is unknown already, unless it has an initial value.
-  if (Held ? Held->cells().empty() && !Terms.valueOf(Held->background())
-           : !G || !G->IR->HasInitial)
+  bool IsLostAlready =
+      Held ? Held->cells().empty() &&
+                 Terms[Held->background()].Kind == ir::Op::Input &&
+                 !Values.isFree(Held->background())
+      : G  ? !G->IR->HasInitial
+           : Values.contentsOf(Id).IsLost;
+  if (IsLostAlready)
     return;
   if (!G || !G->IR->IsConstant)
     Objects.havoc(Id);
@@ -58,6 +62,7 @@ bool Escapes::havocBehind(Term Pointer) {
              objectAt(Holder.Address), offsetAt(Holder.Address)))) {
       if (const LinkedFunction *Fn = Host.program().function(Id)) {
         HasFunction |= !Fn->IR->IsKernel && !Fn->IR->InLibrary;
+        Functions.insert(Fn);
       } else if (I) {
         Escaped.insert(Id);
         havocObject(Id);

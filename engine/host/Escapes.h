@@ -28,11 +28,16 @@ public:
   void havocEscaped();
   void havocCallbackEffects();
   void havocGlobalsOf(const LinkedFunction &Fn);
+  /// Whether code that is not followed may hold the address of \p Fn.
+  bool hasEscaped(const LinkedFunction &Fn) const {
+    return Functions.contains(&Fn) || Escaped.contains(Fn.Object);
+  }
 
 private:
   std::vector<ObjectId> reachableFrom(ObjectId Id, int64_t Offset);
 
   llvm::SetVector<ObjectId> Escaped;
+  llvm::DenseSet<const LinkedFunction *> Functions;
 };
 
 } // namespace smemlint

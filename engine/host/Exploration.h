@@ -24,7 +24,7 @@ struct AttributeCall {
 };
 
 struct HostArgument {
-  /// By offset. A scalar has one; an aggregate has those that were set.
+  /// By offset. A scalar has one; an aggregate has those that hold a value.
   std::vector<std::pair<uint32_t, Term>> Fields;
 };
 
@@ -41,6 +41,8 @@ struct HostLaunch {
   std::array<Term, 3> Grid, Block;
   /// None if the size is not known, and so cannot be at fault.
   Term Bytes;
+  /// One for each parameter. If the host has stored values in the kernel's
+  /// symbols(), one for each of those follows.
   std::vector<HostArgument> Arguments;
 
   /// One more than the kernel's opt-in, or 0 where it has none.
@@ -65,6 +67,8 @@ struct Exploration {
   std::vector<HostLaunch> Launches;
   /// Functions passed over for the budget's sake, to be explored by themselves.
   std::vector<const LinkedFunction *> Deferred;
+  /// The kernels that code past the end of the budget may launch.
+  std::vector<std::pair<const LinkedFunction *, Assumption>> CutOff;
 };
 
 /// \p Launch by itself, with only the terms that it needs.

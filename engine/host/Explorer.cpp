@@ -21,13 +21,20 @@ class Explorer : HostPart {
 public:
   Explorer(HostMachine &Host, Exploration &Result)
       : HostPart(Host), Result(Result), Unseen(Host), Store(Host, Unseen),
-        Limits(Host, Result), Launches(Host, Store, Unseen, Limits, Result),
-        Calls(Host, Store, Unseen, Launches) {}
+        Limits(Host, Result), Shapes(Host, Store),
+        Launches(Host, Store, Unseen, Limits, Shapes, Result),
+        Calls(Host, Store, Unseen, Launches, Result) {}
 
-  void run(const LinkedFunction &Entry, bool IsOutermost);
+  void run(const LinkedFunction &Entry);
+  /// Adds to the launches what is known only once \p Entry has run.
+  void finish(const LinkedFunction &Entry, bool IsOutermost);
   Term evaluate(const Node &N);
 
 private:
+  /// By kernel.
+  using Grants = llvm::DenseMap<const LinkedFunction *, int64_t>;
+
+  Grants grantsOf(const LinkedFunction &SetUp);
   Term value(const Node &N, unsigned I) { return Host.value(N, I); }
   void initializeVariables(const LinkedFunction &Initializer);
   Term store(const Node &N);
@@ -38,6 +45,7 @@ private:
   Escapes Unseen;
   Heap Store;
   OptIns Limits;
+  Tensors Shapes;
   LaunchRecorder Launches;
   HostCalls Calls;
 };
@@ -64,30 +72,70 @@ void Explorer::initializeVariables(const LinkedFunction &Initializer) {
     return;
   // Anywhere but in main, earlier calls may have changed a variable since.
   const Memory<Term> Initial = Objects.all();
-  for (ObjectId Id : llvm::make_first_range(Initial.entries()))
-    if (const LinkedGlobal *G = Host.program().global(Id);
-        G ? !G->IR->IsConstant : Id != OptInObject)
-      Objects.release(Id, Id + 1);
+  for (ObjectId Id : llvm::make_first_range(Initial.entries())) {
+    const LinkedGlobal *G = Host.program().global(Id);
+    if (G ? !Host.start().isInitial(*G)
+          : Id != OptInObject && !Store.isOwned(Id))
+      Objects.havoc(Id);
+  }
 }
 
-void Explorer::run(const LinkedFunction &Entry, bool IsOutermost) {
+void Explorer::run(const LinkedFunction &Entry) {
   if (!Entry.IR->IsInitializer)
     for (const LinkedFunction *Initializer : Entry.Unit->Initializers)
       initializeVariables(*Initializer);
   std::vector<Term> Arguments;
   for (const ir::Param &Param : Entry.IR->Params) {
-    Arguments.push_back(Values.unknown(Param.Ty, {}));
-    Host.name(Arguments.back(), Entry.text(Param.Name));
+    llvm::StringRef Name = Entry.text(Param.Name);
+    Arguments.push_back(Values.unknown(
+        Param.Ty, {.Name = Name.str(), .IsNamedByVariable = !Name.empty()},
+        {Entry.Unit->IR, Param.Pointee}));
+    Host.name(Arguments.back(), Name);
   }
   Calls.runEntry(Entry, Arguments);
+}
 
+/// The least bytes that \p SetUp opts each kernel in to. Kernels are left out
+/// if that depends on an input or fails, or if it is for SetUp's own launch.
+Explorer::Grants Explorer::grantsOf(const LinkedFunction &SetUp) {
+  Exploration Own = {.Limits = Result.Limits, .Arch = Result.Arch};
+  ExplorerWithMachine Other(Host.program(), SetUp, {}, Own);
+  Other.Runner.run(SetUp);
+  Result.DependsOnArch |= Own.DependsOnArch;
+  Grants Least;
+  for (const AttributeCall &Call : Other.Runner.Limits.calls()) {
+    if (!Call.SetsSize)
+      continue;
+    int64_t Bytes = Own.Terms.valueOf(Call.Value).value_or(0);
+    if (Bytes + Call.Kernel->sharedLayout().StaticBytes >
+        Result.Limits->blockBytes())
+      Bytes = 0;
+    int64_t &Known = Least.try_emplace(Call.Kernel, Bytes).first->second;
+    Known = std::min(Known, Bytes);
+  }
+  for (const HostLaunch &Launch : Own.Launches)
+    Least.erase(Launch.Kernel);
+  return Least;
+}
+
+void Explorer::finish(const LinkedFunction &Entry, bool IsOutermost) {
   Limits.finish();
   Result.Deferred = Calls.deferred();
   bool IsWholeProgram =
       Host.startsAtMain() && Result.Deferred.empty() && !Calls.isOverBudget();
+  llvm::DenseMap<const LinkedFunction *, Grants> Granted;
+  auto GrantedBy = [&](const LinkedFunction &SetUp,
+                       const LinkedFunction &Kernel) {
+    auto [It, IsNew] = Granted.try_emplace(&SetUp);
+    if (IsNew)
+      It->second = grantsOf(SetUp);
+    int64_t Bytes = It->second.lookup(&Kernel);
+    return Bytes > 0 ? std::optional(Bytes) : std::nullopt;
+  };
   Launches.finish(
       {Entry, IsOutermost, IsWholeProgram,
-       [&](const LinkedFunction &Fn) { return Calls.wasEntered(Fn); }});
+       [&](const LinkedFunction &Fn) { return Calls.wasEntered(Fn); },
+       GrantedBy});
 }
 
 Term Explorer::store(const Node &N) {
@@ -159,6 +207,7 @@ void Explorer::loop(const Node &N) {
 
 Term Explorer::evaluate(const Node &N) {
   if (Calls.isOverBudget()) {
+    Calls.noteOverBudget(N);
     Flow.abandon();
     return {};
   }
@@ -179,6 +228,7 @@ Term Explorer::evaluate(const Node &N) {
   case Op::Local:
     return Terms.constant(Type::Ptr, Stack.addressOfLocal(N));
   case Op::Global:
+    Calls.noteTable(Stack.global(N));
     return Terms.constant(Type::Ptr, addressOf(Stack.global(N).Object));
   case Op::Function:
     return Terms.constant(Type::Ptr,
@@ -192,7 +242,9 @@ Term Explorer::evaluate(const Node &N) {
     return Values.pureResult(std::move(Key), N.Ty, {.IsLost = true});
   }
   case Op::Input:
-    return Values.unknown(N.Ty, {.Name = Stack.text(N)});
+    return N.Ty == Type::Ptr
+               ? Values.newBuffer()
+               : Values.unknown(N.Ty, {.Name = Stack.text(N).str()});
   case Op::Cast:
     return Terms.cast(N.Ty, value(N, 0));
   case Op::Not:
@@ -210,7 +262,9 @@ Term Explorer::evaluate(const Node &N) {
   }
 
   case Op::Allocate:
-    return Values.allocate();
+    return Store.allocate(N.isOwned());
+  case Op::Tensor:
+    return Shapes.evaluate(N);
   case Op::Load:
     return Store.load(value(N, 0), N.Ty, N.accessFlags() & ir::BitField);
   case Op::Store:
@@ -224,7 +278,8 @@ Term Explorer::evaluate(const Node &N) {
   }
   case Op::Havoc: {
     Term Pointer = value(N, 0);
-    Store.havoc(Pointer, Terms.valueOf(value(N, 1)).value_or(0), {});
+    Store.havoc(Pointer, Terms.valueOf(value(N, 1)).value_or(0),
+                {.IsLost = true});
     return {};
   }
 
@@ -283,8 +338,9 @@ Exploration explore(const Program &Linked, const LinkedFunction &Entry,
   Result.Arch = Result.Limits ? Arch : 0;
   if (!Result.Limits)
     Result.Limits = &roomiestArch();
-  ExplorerWithMachine(Linked, Entry, Facts, Result)
-      .Runner.run(Entry, IsOutermost);
+  ExplorerWithMachine Machine(Linked, Entry, Facts, Result);
+  Machine.Runner.run(Entry);
+  Machine.Runner.finish(Entry, IsOutermost);
   Result.Terms.freeze();
   return Result;
 }

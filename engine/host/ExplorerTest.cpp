@@ -1,6 +1,7 @@
 #include "engine/host/Explorer.h"
-#include "engine/ir/Syntax.h"
+#include "tests/support/TermText.h"
 #include "tests/support/TestProgram.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "gmock/gmock.h"
 
 namespace smemlint {
@@ -25,21 +26,7 @@ public:
            Body + "\n}\n" + Others}),
         Host(explore(P.linked(), P.function("run"), true, Arch, Facts)) {}
 
-  /// As in C, without casts. An input is its name, or "lost".
-  std::string show(Term T) const {
-    const TermNode &N = Host.Terms[T];
-    if (N.Kind == Op::Const)
-      return std::to_string(N.Payload);
-    if (N.Kind == Op::Input)
-      return Host.Terms.inputOf(T).IsLost ? "lost"
-                                          : Host.Terms.inputOf(T).Name.str();
-    if (N.Kind == Op::If)
-      return "(" + show(N.A) + " ? " + show(N.B) + " : " + show(N.C) + ")";
-    for (const ir::syntax::Infix &Form : ir::syntax::Infixes)
-      if (Form.Kind == N.Kind)
-        return "(" + show(N.A) + " " + Form.Token.str() + " " + show(N.B) + ")";
-    return (N.Kind == Op::Not ? "!" : "") + show(N.A);
-  }
+  std::string show(Term T) const { return termText(Host.Terms, T); }
 
   /// Each launch as "BYTES if GUARD if GUARD".
   std::vector<std::string> launches() const {
@@ -194,7 +181,7 @@ TEST(Heap, OnlyMainFindsAWrittenVariableAtItsInitialValue) {
     host long @size = {0 = 64:u64}
     function @set() = Store(@size, 1:u64)
     function @main() = Call(@run, 0:u64, 0:u64))");
-  EXPECT_NE(E.bytes(), "64");
+  EXPECT_EQ(E.bytes(), "lost");
   Exploration Whole = explore(E.P.linked(), E.P.function("main"), true, 0, {});
   EXPECT_EQ(Whole.Terms.valueOf(Whole.Launches.at(0).Bytes), 64);
 }
@@ -235,6 +222,24 @@ TEST(OptIns, AFailureThatEndsTheProgramIsRecordedAsARefusal) {
   EXPECT_EQ(E.bytes(), "100000");
 }
 
+TEST(OptIns, AFailureThatRefusesAnInputIsOnlyAGuard) {
+  Explored E("If(SetAttribute(@k, 8, Cast.i32(%n)) != 0, Exit); Call(@go, %n)",
+             "", 75);
+  EXPECT_FALSE(E.only().IsRefusal);
+  EXPECT_THAT(E.launches(), ElementsAre("n if !(64512 < n)"));
+}
+
+TEST(OptIns, AnotherEntrysCountsIfItsSizeIsFixedAndIsNotForItsOwnLaunch) {
+  auto OptInAfter = [](const std::string &SetUp) {
+    Explored E("Call(@go, %n)", "function @init(i32 %b) {" + SetUp + "}");
+    return E.show(E.only().OptInPlusOne);
+  };
+  EXPECT_EQ(OptInAfter("SetAttribute(@k, 8, 65536)"), "65537");
+  EXPECT_EQ(OptInAfter("SetAttribute(@k, 8, %b)"), "0");
+  EXPECT_EQ(OptInAfter("SetAttribute(@k, 8, 1000000)"), "0");
+  EXPECT_EQ(OptInAfter("SetAttribute(@k, 8, 65536); Call(@go, 1:u64)"), "0");
+}
+
 TEST(OptIns, QueriesAnswerForTheKernelAndTheArchitecture) {
   EXPECT_EQ(Explored("Call(@go, StaticBytes(@k))").bytes(), "1024");
   EXPECT_EQ(Explored("Call(@go, AllowedBytes(@k))").bytes(), "48128");
@@ -261,8 +266,7 @@ TEST(CallsNotFollowed, ChangeOnlyWhatTheyMayWrite) {
         .bytes();
   };
   EXPECT_EQ(After("function @f(ptr %p)"), "4");
-  // What it writes is an input, named after the first variable that holds it.
-  EXPECT_EQ(After("function @f(ptr %p mayWrite)"), "bytes");
+  EXPECT_EQ(After("function @f(ptr %p mayWrite)"), "lost");
 }
 
 TEST(CallsNotFollowed, ReachWhatTheirArgumentsPointTo) {
@@ -282,7 +286,7 @@ TEST(CallsNotFollowed, GiveTheSameAgainOnlyIfPure) {
         .bytes();
   };
   EXPECT_EQ(AreEqual("isPure"), "1");
-  EXPECT_EQ(AreEqual(""), "((f == f) ? 1 : 0)");
+  EXPECT_EQ(AreEqual(""), "((lost == lost) ? 1 : 0)");
 }
 
 TEST(CallsNotFollowed, DeepRecursionGivesALostValue) {
@@ -304,6 +308,28 @@ TEST(HostAssumptions, ALostGuardHoldsForWhatFollowsIt) {
   EXPECT_TRUE(E.Host.Launches[0].Assumed.empty());
   EXPECT_THAT(E.P.describe(E.Host.Launches[1].Assumed),
               ElementsAre("LostGuard at Unmodelled[MayDivert]()"));
+}
+
+TEST(HostAssumptions, KernelsPastTheEndOfTheBudgetAreCutOff) {
+  // Each level calls the next twice, and a wrapper is never deferred.
+  std::string Levels = "kernel @late() {}\nkernel @inner() {}\n"
+                       "function @f24(ptr %k) = "
+                       "Launch(@inner, 1, 1, 1, 1, 1, 1, 0)\n";
+  for (int I = 0; I < 24; ++I)
+    Levels += llvm::formatv("function @f{0}(ptr %k) {{ Call(@f{1}, %k); "
+                            "Call(@f{1}, %k) }\n",
+                            I, I + 1);
+  Explored E(R"(
+    Call(@go, %n)
+    Call(@f0, @inner)
+    Launch(@late, 1, 1, 1, 1, 1, 1, 0))",
+             Levels);
+  std::vector<std::string> Kernels;
+  for (const auto &[Kernel, Why] : E.Host.CutOff) {
+    Kernels.push_back(Kernel->name().str());
+    EXPECT_EQ(Why.gap(), Gap::Always);
+  }
+  EXPECT_THAT(Kernels, testing::UnorderedElementsAre("inner", "late"));
 }
 
 TEST(HostAssumptions, AnEntryThatHasCallersSaysSo) {

@@ -8,6 +8,16 @@ using ir::Type;
 /// A table of up to this many entries can be indexed by an input.
 constexpr unsigned MaxTableEntries = 24;
 
+Term Heap::allocate(bool IsOwned) {
+  ObjectId Id = FirstAllocatedObject + AreOwned.size();
+  if (Id == LastObject || !Flow.isLive())
+    return Values.unset(Type::Ptr);
+  AreOwned.push_back(IsOwned);
+  // From here on, only a path that has not allocated it is without it.
+  Objects.havoc(Id);
+  return Terms.constant(Type::Ptr, addressOf(Id));
+}
+
 Term Heap::loadIndexed(const Target &From, Type Ty) {
   auto Table = Objects.contents(objectAt(From.Address));
   int64_t First = offsetAt(From.Address), Bytes = ir::sizeInBytes(Ty);

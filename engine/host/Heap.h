@@ -11,6 +11,13 @@ class Heap : HostPart {
 public:
   Heap(HostMachine &Host, Escapes &Unseen) : HostPart(Host), Unseen(Unseen) {}
 
+  /// The address of a new object, whose contents are lost.
+  Term allocate(bool IsOwned);
+  /// Whether \p Id holds a container's elements.
+  bool isOwned(ObjectId Id) const {
+    return isAllocatedObject(Id) && AreOwned[Id - FirstAllocatedObject];
+  }
+
   Term load(Term Pointer, ir::Type Ty, bool IsBitField = false);
   void store(const ir::Node &N, Term Pointer, Term Stored);
   void copy(Term To, Term From, Term Bytes);
@@ -22,6 +29,8 @@ private:
   Term loadIndexed(const Target &From, ir::Type Ty);
 
   Escapes &Unseen;
+  /// For each allocated object.
+  std::vector<bool> AreOwned;
 };
 
 } // namespace smemlint

@@ -1,4 +1,5 @@
 #include "engine/host/HostCalls.h"
+#include "engine/host/KernelsAhead.h"
 
 namespace smemlint {
 
@@ -14,6 +15,8 @@ constexpr uint64_t MaxHelperSteps = 20'000;
 /// A function that has cost this much in all is not entered again.
 constexpr uint64_t MaxStepsInOneFunction = 150'000;
 constexpr unsigned MaxRecursion = 3;
+/// Templates that try a list of values one by one nest a call for each.
+constexpr unsigned MaxHostCallDepth = 256;
 
 void HostCalls::runEntry(const LinkedFunction &Entry,
                          llvm::ArrayRef<Term> Arguments) {
@@ -54,24 +57,75 @@ Term HostCalls::call(const Node &N) {
   return Merged;
 }
 
+void HostCalls::noteTable(const LinkedGlobal &Table) {
+  if (Table.IR->Initial.size() != 1 ||
+      Table.IR->Initial[0].Kind != ir::Op::Function)
+    return;
+  const LinkedFunction *Fn = Table.Unit->Functions[Table.IR->Initial[0].Value];
+  if (Fn->ReachesLaunch && !Fn->IR->IsKernel &&
+      llvm::is_contained(Fn->Callers, &Stack.function()))
+    Stored.insert(Fn);
+}
+
+std::vector<const LinkedFunction *> HostCalls::deferred() {
+  for (const LinkedFunction *Lambda : Stored)
+    if (!wasEntered(*Lambda) || Unseen.hasEscaped(*Lambda))
+      Deferred.insert(Lambda);
+  return {Deferred.begin(), Deferred.end()};
+}
+
+void HostCalls::cutOff(const Node &N) {
+  if (std::exchange(WasCut, true))
+    return;
+  Assumption Why = {Assumption::HostCutShort, Stack.trail(N).place()};
+  if (!Why.Where)
+    Why.Where = Stack.frames().front().Fn->place();
+  for (const LinkedFunction *Kernel : kernelsAhead(Stack, N))
+    Result.CutOff.emplace_back(Kernel, Why);
+}
+
+void HostCalls::noteOverBudget(const Node &N) {
+  if (Steps.count() > MaxEntrySteps)
+    cutOff(N);
+}
+
+/// Whether \p Callee, which launches, is passed over for the budget's sake.
+bool HostCalls::defers(const LinkedFunction &Callee,
+                       llvm::ArrayRef<Term> Arguments, const Node &N) {
+  uint64_t Late =
+      Callee.IR->IsInstantiation ? DeferTemplateAfterSteps : DeferAfterSteps;
+  if (StepsSpentIn.lookup(&Callee) <= MaxStepsInOneFunction &&
+      Steps.count() <= Late)
+    return false;
+  // A wrapper that is handed its kernel means nothing without its caller.
+  if (llvm::any_of(Arguments,
+                   [&](Term Argument) { return Host.functionAt(Argument); }))
+    return false;
+  // The same call once more is like a later trip of a loop.
+  if (Followed.contains({&N, &Callee}))
+    return true;
+  // Nor does a lambda mean anything without its captures.
+  if (llvm::any_of(Callee.IR->Params, [&](const ir::Param &Param) {
+        return Callee.Unit->IR->Layouts[Param.Pointee].IsClosure;
+      }))
+    return false;
+  Deferred.insert(&Callee);
+  return true;
+}
+
 Term HostCalls::callKnown(const LinkedFunction &Callee,
                           llvm::ArrayRef<Term> Arguments, const Node &N) {
-  uint64_t Spent = StepsSpentIn.lookup(&Callee), Before = Steps.count();
-  bool IsTooDeep = Stack.isFull() || Stack.activations(Callee) >= MaxRecursion;
-  if (IsTooDeep || TooCostly.contains(&Callee))
+  uint64_t Before = Steps.count();
+  bool IsTooDeep = Stack.frames().size() > MaxHostCallDepth;
+  if (IsTooDeep && Callee.ReachesLaunch)
+    cutOff(N);
+  if (IsTooDeep || Stack.activations(Callee) >= MaxRecursion ||
+      TooCostly.contains(&Callee))
     return callUnknown(&Callee, Arguments, N);
-  if (Callee.ReachesLaunch && !Callee.IR->InLibrary &&
-      (Spent > MaxStepsInOneFunction ||
-       Before > (Callee.IR->IsInstantiation ? DeferTemplateAfterSteps
-                                            : DeferAfterSteps))) {
-    // A wrapper that is handed its kernel means nothing without its caller.
-    bool IsWrapper = llvm::any_of(
-        Arguments, [&](Term Argument) { return Host.functionAt(Argument); });
-    if (!IsWrapper) {
-      if (!Spent)
-        Deferred.insert(&Callee);
+  if (Callee.ReachesLaunch && !Callee.IR->InLibrary) {
+    if (defers(Callee, Arguments, N))
       return callUnknown(&Callee, Arguments, N);
-    }
+    Followed.insert({&N, &Callee});
   }
   for (auto [Param, Argument] : llvm::zip(Callee.IR->Params, Arguments))
     if (!Callee.IR->InLibrary)
@@ -98,31 +152,50 @@ Term HostCalls::callKnown(const LinkedFunction &Callee,
   return callUnknown(&Callee, Arguments, N);
 }
 
-/// Whether \p Argument, or what it points to, is made of the program's inputs.
-bool HostCalls::comesFromOutside(Term Argument) {
-  if (!Argument)
-    return false;
-  if (Terms[Argument].Ty == Type::Ptr)
-    Argument = Store.load(Argument, Type::U32);
-  return llvm::any_of(Terms.inputsOf(Argument), [&](Term Input) {
-    return !Terms.inputOf(Input).IsLost && !Terms.inputOf(Input).IsPresence;
-  });
+/// The origin of the bytes that \p Argument points to; none if they hold a
+/// value that the program stored, or if it is no pointer.
+Term HostCalls::originAt(Term Argument) {
+  if (!Argument || Terms[Argument].Ty != Type::Ptr)
+    return {};
+  Targets Places = Host.targetsOf(Argument);
+  if (Places.empty())
+    return {};
+  int64_t Offset = offsetAt(Places[0].Address);
+  auto First = Objects.contents(objectAt(Places[0].Address))
+                   ->slice(Values, Offset, Offset + 1)[0];
+  return First.IsOrigin ? First.Held : Term();
 }
 
+/// What a call that is not followed computes is lost. The exception is a
+/// library that only looks into the program's inputs, as `strlen(argv[1])` and
+/// `name.size()` do, or at its surroundings, as `omp_get_max_threads()` does.
 HostInput HostCalls::describeResult(const LinkedFunction *Callee,
                                     llvm::ArrayRef<Term> Arguments) {
   if (!Callee)
     return {.IsLost = true};
-  // What a library makes of values that the program fixes is no input.
-  bool IsFixed =
-      Callee->IR->InLibrary && Host.startsAtMain() && !Arguments.empty() &&
-      llvm::none_of(Arguments, [&](Term T) { return comesFromOutside(T); });
-  return {.Name = Callee->name(), .IsLost = IsFixed || Callee->IR->HasBody};
+  HostInput Description = {.Name = Callee->name().str(), .IsLost = true};
+  if (!Callee->IR->InLibrary || Callee->IR->HasBody)
+    return Description;
+  Description.IsLost = !Arguments.empty();
+  for (auto [Param, Argument] : llvm::zip(Callee->IR->Params, Arguments)) {
+    Term Origin = originAt(Argument);
+    if (Origin && Values.isFree(Origin)) {
+      Description.IsLost = false;
+      break;
+    }
+    // `table.count(job.rows)` says more of the table than of the input.
+    if (Callee->text(Param.Name) == "this" &&
+        (Callee->IR->Result != Type::Void ||
+         &Param != Callee->IR->Params.data() || !Origin ||
+         !Values.isUnwritten(Origin)))
+      break;
+  }
+  return Description;
 }
 
 void HostCalls::havocThroughArguments(const LinkedFunction *Callee,
                                       llvm::ArrayRef<Term> Arguments,
-                                      HostInput Description) {
+                                      const HostInput &Description) {
   bool MayCallBack = !Callee;
   for (auto [I, Argument] : llvm::enumerate(Arguments)) {
     if (!Argument || Terms[Argument].Ty != Type::Ptr)

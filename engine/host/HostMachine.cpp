@@ -23,7 +23,7 @@ void HostMachine::name(Term Value, llvm::StringRef Name) {
     return;
   HostInput &Input = Terms.inputOf(Value);
   if (!std::exchange(Input.IsNamedByVariable, true))
-    Input.Name = Name;
+    Input.Name = Name.str();
 }
 
 void HostMachine::assume(Assumption::Kind What, const ir::Node &N) {

@@ -17,13 +17,14 @@ public:
               llvm::ArrayRef<InputFact> Facts, TermPool &Terms,
               OperationRunner<Term> &Operations)
       : Linked(Linked), StartsAtMain(Entry.IR->IsMain), Facts(Facts),
-        Terms(Terms), Values(Linked, Terms, Steps, StartsAtMain),
+        Terms(Terms), Start(Entry), Values(Linked, Terms, Steps, Start),
         Paths(Terms, Values, Steps),
         Flow(Values, Paths, Operations, Stack, Steps, 0) {}
 
   const Program &program() const { return Linked; }
   /// Only then is all that ran before the present code known.
   bool startsAtMain() const { return StartsAtMain; }
+  EntryState &start() { return Start; }
   PathConditions &paths() { return Paths; }
 
   /// Evaluates an operand, which is unknown if it has no value.
@@ -37,6 +38,8 @@ public:
   Targets targetsOf(Term Pointer) {
     return Paths.targetsOf(Flow.path(), Pointer);
   }
+  /// \p Value, or the constant that the path's conditions plainly make it.
+  Term narrowed(Term Value) { return Paths.narrowed(Flow.path(), Value); }
   /// Null unless the program fixes \p Pointer, at a function.
   const LinkedFunction *functionAt(Term Pointer) const {
     return Linked.function(objectAt(Terms.valueOf(Pointer).value_or(0)));
@@ -55,6 +58,7 @@ private:
   TermPool &Terms;
   CallStack Stack;
   StepCounter Steps;
+  EntryState Start;
   HostValues Values;
   PathConditions Paths;
   HostFlow Flow;

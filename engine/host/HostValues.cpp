@@ -5,27 +5,54 @@ namespace smemlint {
 using ir::Op;
 using ir::Type;
 
-Term HostValues::allocate() {
-  if (NextOpenObject == LastObject)
-    return unset(Type::Ptr);
-  LostObjects.insert(NextOpenObject);
-  return Terms.constant(Type::Ptr, addressOf(NextOpenObject++));
+Term HostValues::newObject(HostInput Inside, LinkedLayout Members) {
+  ObjectId Id = FirstOpenObject + Pointees.size();
+  if (Id == FirstAllocatedObject)
+    return Terms.lost(Type::Ptr);
+  Pointees.push_back({std::move(Inside), Members});
+  return Terms.constant(Type::Ptr, addressOf(Id));
 }
 
-Term HostValues::unknown(Type Ty, HostInput Description) {
+Term HostValues::orNull(Term Address, bool IsLost) {
+  return Terms.select(
+      Terms.input(Type::Bool, {.IsLost = IsLost, .IsPresence = true}), Address,
+      Terms.constant(Type::Ptr, 0));
+}
+
+Term HostValues::newBuffer() {
+  return orNull(newObject({.IsLost = true}), /*IsLost=*/false);
+}
+
+Term HostValues::unknown(Type Ty, HostInput Description, LinkedLayout Members) {
   if (Ty == Type::Void)
     return {};
-  if (Ty != Type::Ptr || NextOpenObject == LastObject)
-    return Terms.input(Ty, Description);
-  ObjectId Pointee = NextOpenObject++;
-  if (Description.IsLost) {
-    LostObjects.insert(Pointee);
-    Aliases.insert(Pointee);
-  }
-  return Terms.select(Terms.input(Type::Bool, {.IsLost = Description.IsLost,
-                                               .IsPresence = true}),
-                      Terms.constant(Ty, addressOf(Pointee)),
-                      Terms.constant(Ty, 0));
+  if (Ty != Type::Ptr)
+    return Terms.input(Ty, std::move(Description));
+  bool IsLost = Description.IsLost;
+  Description.IsLost |= Members.isClosure();
+  Term Address = newObject(std::move(Description), Members);
+  if (IsLost)
+    Aliases.insert(objectAt(Terms.valueOf(Address).value_or(0)));
+  return orNull(Address, IsLost);
+}
+
+HostInput HostValues::contentsOf(ObjectId Id) const {
+  size_t Index = Id - FirstOpenObject;
+  return Index < Pointees.size() ? Pointees[Index].Inside
+                                 : HostInput{.IsLost = true};
+}
+
+Term HostValues::rootOf(Term Origin) const {
+  while (Terms[Origin].Kind == Op::Add)
+    Origin = Terms[Origin].A;
+  return Origin;
+}
+
+bool HostValues::isFree(Term Origin) const {
+  Term Root = rootOf(Origin);
+  if (Terms[Root].Kind == Op::If)
+    return !Terms.dependsOnLostValue(Root);
+  return Terms[Root].Kind == Op::Input && !Terms.inputOf(Root).IsLost;
 }
 
 Term HostValues::pureResult(std::vector<uint64_t> Key, Type Ty,
@@ -33,7 +60,7 @@ Term HostValues::pureResult(std::vector<uint64_t> Key, Type Ty,
   Key.push_back(uint64_t(Ty));
   Term &Known = PureResults[std::move(Key)];
   if (!Known)
-    Known = unknown(Ty, Description);
+    Known = unknown(Ty, std::move(Description));
   return Known;
 }
 
@@ -51,23 +78,30 @@ HostValues::Object HostValues::initialContents(const LinkedGlobal &G) {
   return Initial;
 }
 
+Term HostValues::firstOrigin(ObjectId Id) {
+  if (Id == OptInObject)
+    return Terms.constant(Type::U64, 0);
+  // A library's variable, such as `optarg` or `std::cin`, comes from outside.
+  if (const LinkedGlobal *G = Linked.global(Id))
+    return Terms.input(
+        Type::U64, {.Name = G->name().str(),
+                    .IsLost = G->IR->IsDefined ||
+                              !G->Unit->IR->Locations[G->IR->Loc].InLibrary});
+  Term Origin = Terms.input(Type::U64, contentsOf(Id));
+  if (isLocalObject(Id))
+    Unwritten.insert(Origin.Id);
+  else if (Terms.inputOf(Origin).IsNamedByVariable)
+    LayoutAt[Origin.Id] = Pointees[Id - FirstOpenObject].Members;
+  return Origin;
+}
+
 HostValues::Object HostValues::firstContents(ObjectId Id) {
   if (Object Known = FirstContents.lookup(Id))
     return Known;
   const LinkedGlobal *G = Linked.global(Id);
-  Object First;
-  if (Id == OptInObject)
-    First = new Contents<Term>(Terms.constant(Type::U64, 0));
-  // Anywhere but in main, earlier calls may have changed a variable. A
-  // function's static is taken as on the first call, which has to work too.
-  else if (G && G->IR->HasInitial &&
-           (StartsAtMain || !G->MayBeWritten || G->IR->IsFunctionStatic))
-    First = initialContents(*G);
-  else
-    First = new Contents<Term>(Terms.input(
-        Type::U64, {.Name = G ? G->name() : "",
-                    .IsLost = isLocalObject(Id) || LostObjects.contains(Id) ||
-                              (G && G->IR->IsSingleton)}));
+  Object First = G && G->IR->HasInitial && Start.isInitial(*G)
+                     ? initialContents(*G)
+                     : Object(new Contents<Term>(firstOrigin(Id)));
   // Frames reuse the numbers of locals, but not their contents.
   if (!isLocalObject(Id))
     FirstContents[Id] = First;
@@ -88,6 +122,35 @@ Term HostValues::advance(Term Origin, int64_t Bytes) {
   return PureResults[Key] = Moved;
 }
 
+/// A new input, named for where \p Origin lies in its object.
+Term HostValues::readInput(Term Origin, Type Ty) {
+  Term Root = rootOf(Origin);
+  if (Terms[Root].Kind != Op::Input)
+    return unset(Ty);
+  HostInput Part = Terms.inputOf(Root);
+  std::optional<int64_t> Offset;
+  if (Origin == Root)
+    Offset = 0;
+  else if (Terms[Origin].A == Root)
+    Offset = Terms.valueOf(Terms[Origin].B);
+  auto Known = LayoutAt.find(Root.Id);
+  if (Known != LayoutAt.end() && Offset) {
+    LinkedLayout Whole = Known->second;
+    int64_t Bytes = ir::sizeInBytes(Ty);
+    if (!Whole.Id) {
+      Part.Name += "[" + std::to_string(*Offset / Bytes) + "]";
+      return unknown(Ty, std::move(Part));
+    }
+    for (const ir::Member &M : Whole.members())
+      if (M.OffsetBytes == *Offset && ir::sizeInBytes(M.Ty) == Bytes) {
+        Part.Name += Whole.Unit->Strings[M.Name];
+        return unknown(Ty, std::move(Part), {Whole.Unit, M.Pointee});
+      }
+  }
+  Part.IsNamedByVariable = false;
+  return unknown(Ty, std::move(Part));
+}
+
 Term HostValues::readOrigin(Term Origin, Type Ty) {
   const TermNode N = Terms[Origin];
   if (N.Kind == Op::Const)
@@ -102,11 +165,7 @@ Term HostValues::readOrigin(Term Origin, Type Ty) {
     Steps.add();
     Read = Terms.select(N.A, readOrigin(N.B, Ty), readOrigin(N.C, Ty));
   } else {
-    Term Root = Origin;
-    while (Terms[Root].Kind == Op::Add)
-      Root = Terms[Root].A;
-    Read = Terms[Root].Kind == Op::Input ? unknown(Ty, Terms.inputOf(Root))
-                                         : unset(Ty);
+    Read = readInput(Origin, Ty);
   }
   return ReadFromOrigin[{Origin.Id, Class}] = Read;
 }

@@ -10,46 +10,6 @@ using ir::Type;
 /// arguments kept for each shape.
 constexpr unsigned MaxShapesPerLaunch = 16, MaxArgumentSetsPerShape = 3;
 
-HostArgument LaunchRecorder::readArgument(const ir::Param &Param, Term Passed,
-                                          bool IsAddress) {
-  HostArgument Argument;
-  if (!Param.AggregateBytes) {
-    Argument.Fields.emplace_back(0, IsAddress ? Store.load(Passed, Param.Ty)
-                                              : Terms.cast(Param.Ty, Passed));
-    return Argument;
-  }
-  Targets Sources = Host.targetsOf(Passed);
-  if (Sources.size() != 1 || Sources[0].Offset)
-    return Argument;
-  int64_t Begin = offsetAt(Sources[0].Address);
-  for (const auto &C : Objects.contents(objectAt(Sources[0].Address))
-                           ->slice(Values, Begin, Begin + Param.AggregateBytes))
-    if (!C.IsOrigin)
-      Argument.Fields.emplace_back(C.Begin - Begin, C.Held);
-  return Argument;
-}
-
-/// If \p AreInArray, \p Passed is only the address of an array of their
-/// addresses.
-void LaunchRecorder::readArguments(HostLaunch &Launch,
-                                   llvm::ArrayRef<Term> Passed,
-                                   bool AreInArray) {
-  for (auto [I, Param] : llvm::enumerate(Launch.Kernel->IR->Params)) {
-    Term One;
-    if (AreInArray)
-      One = Store.load(
-          Terms.binary(Op::Add, Passed[0],
-                       Terms.constant(Type::I64, I * sizeof(void *))),
-          Type::Ptr);
-    else
-      One = I < Passed.size() ? Passed[I] : Values.unset(Param.Ty);
-    Launch.Arguments.push_back(readArgument(Param, One, AreInArray));
-    if (!Param.AggregateBytes)
-      Host.name(Launch.Arguments.back().Fields[0].second,
-                Launch.Kernel->text(Param.Name));
-  }
-}
-
 /// A graph's node whose parameters are replaced never runs with the old ones.
 void LaunchRecorder::dropLastNodeOf(const LinkedFunction &Kernel) {
   auto Added = llvm::find_if(llvm::reverse(Result.Launches),
@@ -85,7 +45,7 @@ bool LaunchRecorder::isWorthRecording(const HostLaunch &Launch, const Node &N) {
   std::vector<uint64_t> Key = {Launch.Kernel->Object, uint64_t(&N)};
   for (const CallStack::Frame &F : Stack.frames())
     Key.push_back(uint64_t(F.Call));
-  unsigned &Shapes = TimesRecorded[Key];
+  unsigned &ShapesSeen = TimesRecorded[Key];
   for (Term T : {Launch.Block[0], Launch.Block[1], Launch.Block[2],
                  Launch.Bytes, Launch.OptInPlusOne})
     Key.push_back(T.Id);
@@ -96,7 +56,7 @@ bool LaunchRecorder::isWorthRecording(const HostLaunch &Launch, const Node &N) {
       Key.push_back(Terms[Field].Ty < Type::Ptr ? Field.Id : 0);
   if (TimesRecorded[Key]++ || ArgumentSets >= MaxArgumentSetsPerShape)
     return false;
-  if (!ArgumentSets && Shapes++ >= MaxShapesPerLaunch) {
+  if (!ArgumentSets && ShapesSeen++ >= MaxShapesPerLaunch) {
     // A shape that is still open is the same launch on a later trip of a loop,
     // and the inputs of those that are kept range over the same values.
     auto IsFixed = [&](Term T) { return Terms.valueOf(T).has_value(); };
@@ -112,6 +72,7 @@ bool LaunchRecorder::isWorthRecording(const HostLaunch &Launch, const Node &N) {
 void LaunchRecorder::record(HostLaunch Launch, const Node &N) {
   Launch.Where = Stack.trail(N);
   Launch.Guards = Host.guards();
+  Shapes.addFacts(Launch);
   Launch.Assumed = Host.assumed();
   if (isFilteredUnseen(Launch))
     Launch.Assumed.add(Assumption::UnseenSizeTest, Launch.Where.place());
@@ -140,7 +101,9 @@ void LaunchRecorder::havocDeviceWrites(const HostLaunch &Launch) {
     const LinkedGlobal *G = Host.program().global(Id);
     if (!G)
       break;
-    if (G->IR->Where == ir::Space::Device)
+    if (G->IR->Where == ir::Space::Device && !G->IR->InConstantMemory &&
+        (G->IsPointedTo || Launch.Kernel->ReachesGap ||
+         llvm::is_contained(Launch.Kernel->allWritten(), G)))
       Unseen.havocObject(Id);
   }
 }
@@ -170,8 +133,9 @@ Term LaunchRecorder::launch(const Node &N) {
     }
     Launch.Bytes = Terms.cast(Type::U64, Operands[BytesAt]);
     Launch.OptInPlusOne = Limits.optInPlusOne(*Kernel);
-    readArguments(Launch, llvm::ArrayRef(Operands).drop_front(ArgumentsAt),
-                  N.hasArgumentArray());
+    Launch.Arguments = Arguments.read(
+        *Kernel, llvm::ArrayRef(Operands).drop_front(ArgumentsAt),
+        N.hasArgumentArray());
     Launch.Kind = N.launchKind();
     if (Launch.Kind == ir::LaunchKind::ReplacesNode)
       dropLastNodeOf(*Kernel);
@@ -204,6 +168,19 @@ const LinkedFunction *LaunchRecorder::unseenOptIn(const LinkedFunction &Kernel,
   return nullptr;
 }
 
+void LaunchRecorder::addUnseenOptIn(HostLaunch &Launch, const Explored &Seen) {
+  const LinkedFunction *SetUp = unseenOptIn(*Launch.Kernel, Seen);
+  if (!SetUp)
+    return;
+  Launch.Assumed.add(Assumption::UnseenOptIn, SetUp->place());
+  // A library's users are taken to call its set-up function first.
+  if (Host.startsAtMain() || Terms.valueOf(Launch.OptInPlusOne) != 0 ||
+      Terms.valueOf(Launch.Bytes) == 0)
+    return;
+  if (std::optional<int64_t> Bytes = Seen.GrantedBy(*SetUp, *Launch.Kernel))
+    Launch.OptInPlusOne = Terms.constant(Type::I64, *Bytes + 1);
+}
+
 void LaunchRecorder::finish(const Explored &Seen) {
   for (HostLaunch &Launch : Result.Launches) {
     Launch.Assumed.append(Dropped[Launch.Kernel]);
@@ -211,8 +188,7 @@ void LaunchRecorder::finish(const Explored &Seen) {
       Launch.Assumed.add(Assumption::HiddenCallers, Seen.Entry.place());
     if (Seen.Entry.IR->IsInstantiation)
       Launch.Assumed.add(Assumption::UncalledInstantiation, Seen.Entry.place());
-    if (const LinkedFunction *Fn = unseenOptIn(*Launch.Kernel, Seen))
-      Launch.Assumed.add(Assumption::UnseenOptIn, Fn->place());
+    addUnseenOptIn(Launch, Seen);
     auto IsOwn = [&](const AttributeCall &Call) {
       return Call.Kernel == Launch.Kernel && Call.SetsSize;
     };

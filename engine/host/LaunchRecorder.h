@@ -3,8 +3,9 @@
 #ifndef SMEMLINT_ENGINE_HOST_LAUNCHRECORDER_H
 #define SMEMLINT_ENGINE_HOST_LAUNCHRECORDER_H
 
-#include "engine/host/Heap.h"
+#include "engine/host/LaunchArguments.h"
 #include "engine/host/OptIns.h"
+#include "engine/host/Tensors.h"
 
 namespace smemlint {
 
@@ -18,12 +19,16 @@ public:
     /// It started at main, and no budget cut it short.
     bool IsWholeProgram;
     llvm::function_ref<bool(const LinkedFunction &)> WasEntered;
+    /// The bytes that a function is sure to opt a kernel in to, if any.
+    llvm::function_ref<std::optional<int64_t>(const LinkedFunction &SetUp,
+                                              const LinkedFunction &Kernel)>
+        GrantedBy;
   };
 
   LaunchRecorder(HostMachine &Host, Heap &Store, Escapes &Unseen,
-                 OptIns &Limits, Exploration &Result)
+                 OptIns &Limits, Tensors &Shapes, Exploration &Result)
       : HostPart(Host), Store(Store), Unseen(Unseen), Limits(Limits),
-        Result(Result) {}
+        Shapes(Shapes), Result(Result), Arguments(Host, Store) {}
 
   Term launch(const ir::Node &N);
   /// A call that was not followed gave \p Answer for \p Argument.
@@ -32,10 +37,6 @@ public:
   void finish(const Explored &Seen);
 
 private:
-  HostArgument readArgument(const ir::Param &Param, Term Passed,
-                            bool IsAddress);
-  void readArguments(HostLaunch &Launch, llvm::ArrayRef<Term> Passed,
-                     bool AreInArray);
   void dropLastNodeOf(const LinkedFunction &Kernel);
   bool isFilteredUnseen(const HostLaunch &Launch) const;
   bool isWorthRecording(const HostLaunch &Launch, const ir::Node &N);
@@ -43,11 +44,14 @@ private:
   void havocDeviceWrites(const HostLaunch &Launch);
   const LinkedFunction *unseenOptIn(const LinkedFunction &Kernel,
                                     const Explored &Seen) const;
+  void addUnseenOptIn(HostLaunch &Launch, const Explored &Seen);
 
   Heap &Store;
   Escapes &Unseen;
   OptIns &Limits;
+  Tensors &Shapes;
   Exploration &Result;
+  LaunchArguments Arguments;
   /// The lost results of calls, by the integers that they were about.
   std::multimap<int64_t, Term> LostAnswers;
   /// How often each launch was recorded: by site and kernel, then by shape.

@@ -94,7 +94,10 @@ Term OptIns::setAttribute(const Node &N) {
     Objects.write(OptInObject,
                   {Offset, Offset + int64_t(sizeof(int64_t)), New, false});
 
-    if (Terms.valueOf(TooLarge) != 0 && Kernel->IR->HasBody)
+    // Stopping is how a program refuses an input that is too large. It is a
+    // fault only for a size that the program itself chose.
+    if (Terms.valueOf(TooLarge) != 0 && Terms[Bytes].ConstantLeaves &&
+        Kernel->IR->HasBody)
       pendRefusal(Call, Old, TooLarge);
   }
   Type Status = N.Ty == Type::Void ? Type::U32 : N.Ty;

@@ -27,8 +27,9 @@ public:
   /// Unknowns that stand for the occupancy API's refusing a size.
   const std::vector<Term> &sizeTests() const { return SizeTests; }
 
-  // A refused opt-in is a fault if the program stops for it, and is then
-  // recorded among the launches. It is none if the program falls back:
+  // A refused opt-in of a fixed size is a fault if the program stops for it,
+  // and is then recorded among the launches. It is none if the program falls
+  // back:
   //   if (cudaFuncSetAttribute(big, ..., bytes) != cudaSuccess)
   //     small<<<grid, block>>>();
   void noteLaunch() { PendingRefusal.reset(); }

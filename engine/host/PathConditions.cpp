@@ -48,6 +48,23 @@ std::optional<bool> PathConditions::decided(HostPath Where, Term Tested) const {
   return std::nullopt;
 }
 
+Term PathConditions::narrowed(HostPath Where, Term Value) {
+  for (; Where && !Terms.valueOf(Value); Where = Conditions[Where].Parent) {
+    Term Holds = Conditions[Where].Holds;
+    if (Holds == Value)
+      return Terms.boolean(true);
+    const TermNode Test = Terms[Holds];
+    if (Test.Kind != Op::Eq || !Terms.valueOf(Test.B))
+      continue;
+    Term Tested = Test.A;
+    while (Tested != Value && Terms[Tested].Kind == Op::Cast)
+      Tested = Terms[Tested].A;
+    if (Tested == Value)
+      return Terms.cast(Terms[Value].Ty, Test.B);
+  }
+  return Value;
+}
+
 BranchOutcome PathConditions::split(Term Tested, const ir::Node &,
                                     HostPath &Taken, HostPath &NotTaken) {
   Tested = Tested ? Terms.cast(Type::Bool, Tested) : Values.unset(Type::Bool);

@@ -36,6 +36,8 @@ public:
   std::vector<Term> conditionsOf(HostPath Where) const;
   /// What \p Pointer may point to on a path; nothing if it is null or unknown.
   Targets targetsOf(HostPath Where, Term Pointer);
+  /// \p Value, or the constant that a path's conditions plainly make it.
+  Term narrowed(HostPath Where, Term Value);
 
   // Interpreter.h describes these.
   BranchOutcome split(Term Tested, const ir::Node &, HostPath &Taken,

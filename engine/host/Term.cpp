@@ -40,7 +40,7 @@ Term TermPool::input(Type Ty, HostInput Description) {
                    .Ty = Ty,
                    .Payload = int64_t(Inputs.size()),
                    .InputBits = 1ULL << Inputs.size() % 64});
-  Inputs.push_back(Description);
+  Inputs.push_back(std::move(Description));
   return {uint32_t(size() - 1)};
 }
 

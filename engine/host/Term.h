@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
+#include <string>
 #include <tuple>
 
 namespace smemlint {
@@ -35,8 +36,10 @@ struct TermNode {
 };
 
 struct HostInput {
-  /// The variable that first held it, or else where it came from.
-  llvm::StringRef Name;
+  /// How the entry's caller would write it, as in `job.rows` or `x.size(1)`.
+  /// Failing that, the variable that first held it, or where it came from.
+  std::string Name;
+  /// No variable that holds it later gives it another name.
   bool IsNamedByVariable = false;
   /// The program computes it, but the analysis lost track. It may be tied to
   /// other values in ways unknown, so no particular choice of it proves much.

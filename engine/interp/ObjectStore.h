@@ -108,8 +108,9 @@ public:
       return;
     const Memory<Value> Before = Into;
     auto MergeOne = [&](ObjectId Id, Object A, Object B) {
-      // A local that only one side wrote is not read on the other.
-      if (isLocalObject(Id) && (!A || !B)) {
+      // A local that only one side wrote is not read on the other, nor is an
+      // object that only one side allocated.
+      if ((isLocalObject(Id) || isAllocatedObject(Id)) && (!A || !B)) {
         if (B)
           Into.slot(Id) = B;
         return;

@@ -115,6 +115,35 @@ enum class DeviceProperty : uint8_t {
   PeekedError
 };
 
+/// A tensor is a pointer, which is null if the tensor is not defined. A list of
+/// sizes is the address of its 64-bit elements, and their number.
+enum class TensorOperation : uint8_t {
+  // (tensor)
+  Rank,
+  Count,
+  ScalarType,
+  IsContiguous,
+  Data,
+  /// The address of its list of sizes.
+  Sizes,
+  // (tensor, axis); a negative axis counts from the end.
+  Extent,
+  Stride,
+  /// (address, index): an element of a list of sizes.
+  Element,
+  /// (address, length, address, length): whether two lists are equal.
+  SameSizes,
+  /// (values...): an input that has no bearing on shapes, such as the device.
+  /// Equal operands and Text give equal results.
+  Trait,
+  /// (tensor, scalar type, address, length): a contiguous tensor with those
+  /// sizes. A size of -1 gives it as many elements as the first operand has.
+  Make,
+  // (tensor, scalar type): another tensor of that shape.
+  Like,
+  Contiguous
+};
+
 enum class Attribute : uint8_t {
   None,
 #define ATTRIBUTE(Name, Getter, Type) Name,

@@ -24,6 +24,8 @@ using NodeId = uint32_t;
 using LocId = uint32_t;
 /// Indexes Unit::Strings; 0 is the empty string.
 using StringId = uint32_t;
+/// Indexes Unit::Layouts; 0 is a layout with no members.
+using LayoutId = uint32_t;
 
 /// A range of source text. Lines and byte columns count from 1, and the end is
 /// just past the last byte. Code from a macro is placed where the user wrote
@@ -88,6 +90,24 @@ public:
   uint32_t FirstOperand = 0, NumOperands = 0;
 };
 
+/// One scalar of an object, however deeply it is nested in structs and arrays.
+struct Member {
+  uint32_t OffsetBytes = 0;
+  Type Ty = Type::Void;
+  /// What follows the object's name to name it: `.rows`, `->tile[1].x`.
+  StringId Name = 0;
+  /// For a pointer, that of the object it points to.
+  LayoutId Pointee = 0;
+};
+
+/// The scalars of a type, less those of unions, bit-fields and long arrays.
+struct Layout {
+  /// A lambda's captures, which no caller outside the program can choose.
+  bool IsClosure = false;
+  /// By offset.
+  std::vector<Member> Members;
+};
+
 struct Param {
   StringId Name = 0;
   /// The type in full, as code outside the function could write it.
@@ -98,6 +118,8 @@ struct Param {
   uint32_t AggregateBytes = 0;
   /// The callee may write through it: a pointer or reference to non-const.
   bool MayWrite = false;
+  /// Of the aggregate, or of the object that it points or refers to.
+  LayoutId Pointee = 0;
 };
 
 struct LocalObject {
@@ -131,6 +153,8 @@ struct Function {
   /// It has no body here, and returns the same while its arguments and what
   /// they point to are unchanged: a const method, `strlen`.
   bool IsPure = false;
+  /// It returns a pointer or reference to non-const.
+  bool ReturnsWritable = false;
   bool HasBody = false;
   /// The first argument of __launch_bounds__, or 0.
   uint32_t MaxThreads = 0;
@@ -196,6 +220,8 @@ struct Global {
   /// starts unknown.
   bool HasInitial = false;
   std::vector<InitialValue> Initial;
+  /// Only for a variable in device memory, which the host may copy to.
+  LayoutId Members = 0;
 };
 
 /// A kernel that the source defines and that has no Function with a body.
@@ -221,6 +247,7 @@ struct Unit {
   std::vector<uint32_t> TargetArchs;
   std::vector<std::string> Strings = {""};
   std::vector<Location> Locations = {Location()};
+  std::vector<Layout> Layouts = {Layout()};
   std::vector<Function> Functions;
   std::vector<Global> Globals;
   std::vector<SkippedKernel> SkippedKernels;

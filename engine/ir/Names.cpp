@@ -157,6 +157,27 @@ StringRef spell(DeviceProperty Value) {
   return {};
 }
 
+StringRef spell(TensorOperation Value) {
+  using enum TensorOperation;
+  switch (Value) {
+    NAME(Rank)
+    NAME(Count)
+    NAME(ScalarType)
+    NAME(IsContiguous)
+    NAME(Data)
+    NAME(Sizes)
+    NAME(Extent)
+    NAME(Stride)
+    NAME(Element)
+    NAME(SameSizes)
+    NAME(Trait)
+    NAME(Make)
+    NAME(Like)
+    NAME(Contiguous)
+  }
+  return {};
+}
+
 #undef NAME
 
 template <typename Enum> StringRef spellNumber(int64_t Number) {

@@ -143,6 +143,18 @@ struct UnitPrinter {
     OS << '\n';
   }
 
+  void printLayout(LayoutId Id) {
+    OS << "layout " << Id;
+    syntax::mapLayout(Fields, U.Layouts[Id]);
+    OS << " {";
+    interleaveComma(U.Layouts[Id].Members, OS, [&](const Member &M) {
+      OS << M.OffsetBytes << " = " << typeName(M.Ty) << ' '
+         << quote(U.Strings[M.Name]);
+      syntax::mapMember(Fields, M);
+    });
+    OS << "}\n";
+  }
+
   void printSkipped(const SkippedKernel &Kernel) {
     OS << "skipped " << quoteUnlessWord(U.Strings[Kernel.Name]);
     syntax::mapSkippedKernel(Fields, Kernel);
@@ -395,6 +407,8 @@ void print(const Unit &U, const Function &F, raw_ostream &OS) {
 void print(const Unit &U, raw_ostream &OS, PrintOptions Options) {
   UnitPrinter Outer(U, OS, Options);
   Outer.printHeader();
+  for (LayoutId Id = 1; Id < U.Layouts.size(); ++Id)
+    Outer.printLayout(Id);
   for (auto [G, Name] : zip(U.Globals, Outer.Globals))
     Outer.printGlobal(G, Name);
   for (const Function &F : U.Functions)

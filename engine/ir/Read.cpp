@@ -165,6 +165,8 @@ private:
       return readFunction(In.previous().Text == "kernel");
     if (In.accept("skipped"))
       return readSkipped();
+    if (In.accept("layout"))
+      return readLayout();
     for (auto [I, Name] : enumerate(SpaceNames))
       if (In.accept(Name))
         return readGlobal(static_cast<Space>(I));
@@ -230,6 +232,25 @@ private:
                            {static_cast<NodeId>(G.Initial.size()), Use.Name}});
       G.Initial.push_back(
           {OffsetBytes, N.Ty, N.Kind, N.Kind == Op::Const ? N.bits() : 0});
+    }
+  }
+
+  void readLayout() {
+    Token Number = In.peek();
+    if (In.expectInteger(UINT32_MAX) != U.Layouts.size())
+      In.fail(Number, "layouts are numbered in order, from 1");
+    Layout &L = U.Layouts.emplace_back();
+    readFields([&](FieldReader &Fields) { mapLayout(Fields, L); });
+    In.expect("{");
+    while (!In.closes("}")) {
+      if (!L.Members.empty())
+        In.expect(",");
+      Member &M = L.Members.emplace_back();
+      M.OffsetBytes = In.expectInteger(UINT32_MAX);
+      In.expect("=");
+      M.Ty = Context.readType();
+      M.Name = Context.intern(In.expect(TokenKind::String, "a name").Value);
+      readFields([&](FieldReader &Fields) { mapMember(Fields, M); });
     }
   }
 

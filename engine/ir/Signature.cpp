@@ -44,6 +44,7 @@ Signature signatureOf(Op Kind) {
   case Op::Opaque:
   case Op::Cast:
   case Op::Math:
+  case Op::Tensor:
     return {'v', "v"};
   case Op::Add:
   case Op::Sub:

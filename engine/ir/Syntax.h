@@ -64,6 +64,7 @@ void mapFunction(Mapper &Map, Record &F, StringRef Name) {
   Map.flag("isExported", F.IsExported, true);
   Map.flag("inLibrary", F.InLibrary, false);
   Map.flag("isPure", F.IsPure, false);
+  Map.flag("returnsWritable", F.ReturnsWritable, false);
   Map.number("maxThreads", F.MaxThreads, 0);
 }
 
@@ -72,6 +73,17 @@ void mapParam(Mapper &Map, Record &P) {
   Map.text("spelling", P.Spelling, cName(P.Ty));
   Map.number("aggregateBytes", P.AggregateBytes, 0);
   Map.flag("mayWrite", P.MayWrite, false);
+  Map.number("layout", P.Pointee, 0);
+}
+
+template <typename Mapper, typename Record>
+void mapLayout(Mapper &Map, Record &L) {
+  Map.flag("isClosure", L.IsClosure, false);
+}
+
+template <typename Mapper, typename Record>
+void mapMember(Mapper &Map, Record &M) {
+  Map.number("layout", M.Pointee, 0);
 }
 
 template <typename Mapper, typename Record>
@@ -93,6 +105,7 @@ void mapGlobal(Mapper &Map, Record &G, StringRef Name, StringRef Element) {
   Map.flag("inConstantMemory", G.InConstantMemory, false);
   Map.flag("isFunctionStatic", G.IsFunctionStatic, false);
   Map.flag("isSingleton", G.IsSingleton, false);
+  Map.number("layout", G.Members, 0);
 }
 
 template <typename Mapper, typename Record>

@@ -224,6 +224,8 @@ Error check(const Unit &U, const Function &F) {
   for (const Param &P : F.Params) {
     if (Error Failure = checkReferences(U, {P.Name, P.Spelling}))
       return Failure;
+    if (Error Failure = checkIndex("layout", P.Pointee, U.Layouts.size()))
+      return Failure;
     if (Error Failure =
             checkType("a parameter", P.Ty,
                       P.AggregateBytes ? Type::Ptr : resultTypes(Op::Get)))
@@ -265,6 +267,8 @@ Error check(const Unit &U, const Global &G) {
   if (Error Failure =
           checkReferences(U, {G.Symbol, G.Name, G.ElementType}, G.Loc))
     return Failure;
+  if (Error Failure = checkIndex("layout", G.Members, U.Layouts.size()))
+    return Failure;
   if (G.Where > Space::DynamicShared)
     return createStringError("it is in no memory space");
   if (!G.AlignBytes || !G.ElementBytes)
@@ -273,6 +277,14 @@ Error check(const Unit &U, const Global &G) {
     if (Error Failure = check(U, Scalar))
       return Failure;
   return Error::success();
+}
+
+Error check(const Unit &U, const Member &M) {
+  if (Error Failure = checkReferences(U, {M.Name}))
+    return Failure;
+  if (Error Failure = checkType("it", M.Ty, resultTypes(Op::Load)))
+    return Failure;
+  return checkIndex("layout", M.Pointee, U.Layouts.size());
 }
 
 Error check(const Unit &U, const SkippedKernel &Kernel) {
@@ -298,6 +310,9 @@ Error verify(const Unit &U) {
   for (auto [Id, Where] : enumerate(U.Locations))
     if (Error Failure = checkReferences(U, {Where.File}, Where.InMacro))
       return within("location " + Twine(Id), std::move(Failure));
+  for (const Layout &L : U.Layouts)
+    if (Error Failure = checkAll(U, "member", L.Members))
+      return Failure;
   if (Error Failure = checkAll(U, "global", U.Globals))
     return Failure;
   if (Error Failure = checkAll(U, "function", U.Functions))

@@ -17,6 +17,8 @@ constexpr unsigned OffsetBits = 40;
 constexpr ObjectId FirstLocalObject = 3 << 21;
 /// What unknown pointers point to: heap blocks and device buffers.
 constexpr ObjectId FirstOpenObject = FirstLocalObject + (1 << 19);
+/// What the host allocates, in code that is followed.
+constexpr ObjectId FirstAllocatedObject = FirstOpenObject + (1 << 20);
 constexpr ObjectId DynamicSharedObject = FirstLocalObject - 1;
 /// Holds each kernel's opt-in, so that it splits and merges like a variable.
 constexpr ObjectId OptInObject = FirstLocalObject - 2;
@@ -39,6 +41,10 @@ constexpr int64_t offsetAt(int64_t Address) {
 
 constexpr bool isLocalObject(ObjectId Object) {
   return Object >= FirstLocalObject && Object < FirstOpenObject;
+}
+
+constexpr bool isAllocatedObject(ObjectId Object) {
+  return Object >= FirstAllocatedObject;
 }
 
 } // namespace smemlint

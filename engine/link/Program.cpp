@@ -74,6 +74,23 @@ llvm::ArrayRef<const LinkedGlobal *> LinkedFunction::allWritten() const {
   return AllWritten;
 }
 
+static std::vector<const LinkedGlobal *>
+symbolsOf(const LinkedFunction &Kernel) {
+  llvm::SetVector<const LinkedGlobal *, std::vector<const LinkedGlobal *>> Read;
+  for (const LinkedFunction *Fn : reachable(&Kernel, &LinkedFunction::Callees))
+    for (const LinkedGlobal *G : Fn->DeviceVariables)
+      if (G->IR->InConstantMemory ||
+          (!G->IR->IsFunctionStatic && !G->IsPointedTo &&
+           !llvm::is_contained(Kernel.allWritten(), G)))
+        Read.insert(G);
+  return Read.takeVector();
+}
+
+llvm::ArrayRef<const LinkedGlobal *> LinkedFunction::symbols() const {
+  std::call_once(SymbolsOnce, [&] { Symbols = symbolsOf(*this); });
+  return Symbols;
+}
+
 /// The number of leading folders that two paths share.
 static size_t sharedFolders(llvm::StringRef A, llvm::StringRef B) {
   size_t Length = llvm::mismatch(A, B).first - A.begin();
@@ -165,9 +182,12 @@ void Program::scanBody(LinkedFunction &Fn) {
         Shared.insert(G);
       if (!OnlyRead.contains(&N) && !G->IR->IsConstant) {
         G->MayBeWritten = true;
-        Written.insert(G);
+        if (Written.insert(G))
+          G->Writers.push_back(&Fn);
       }
-      Named.insert(G);
+      if (Named.insert(G) && G->IR->Where == ir::Space::Device &&
+          !G->IR->IsConstant)
+        Fn.DeviceVariables.push_back(G);
     } else if (N.Kind == Op::Function) {
       LinkedFunction *Other = Unit.Functions[N.functionIndex()]->Original;
       (Other->IR->IsKernel ? Kernels : Callees).insert(Other);
@@ -195,6 +215,12 @@ void Program::scanBody(LinkedFunction &Fn) {
         LinkedFunction *Held = G->Unit->Functions[Entry.Value]->Original;
         Held->TableUsers.push_back(&Fn);
         Held->IsAddressTaken = true;
+        // A lambda in a std::function is no entry: its maker knows its
+        // captures.
+        if (llvm::any_of(Held->IR->Params, [&](const ir::Param &Param) {
+              return Held->Unit->IR->Layouts[Param.Pointee].IsClosure;
+            }))
+          Held->Callers.push_back(&Fn);
       }
 }
 
@@ -260,8 +286,10 @@ Program::Program(llvm::ArrayRef<const ir::Unit *> Sources) {
       scanBody(Fn);
   for (LinkedGlobal &G : Globals)
     for (const ir::InitialValue &Initial : G.IR->Initial)
-      if (Initial.Kind == Op::Global)
-        G.Unit->Globals[Initial.Value]->MayBeWritten = true;
+      if (Initial.Kind == Op::Global) {
+        LinkedGlobal &Target = *G.Unit->Globals[Initial.Value];
+        Target.MayBeWritten = Target.IsPointedTo = true;
+      }
   for (bool LinkedFunction::*Fact :
        {&LinkedFunction::ReachesLaunch, &LinkedFunction::ReachesOptIn,
         &LinkedFunction::ReachesShared, &LinkedFunction::ReachesBlockSync,

@@ -31,6 +31,10 @@ struct LinkedGlobal {
   ObjectId Object = 0;
   /// Some code does more with its address than load from it.
   bool MayBeWritten = false;
+  /// Another variable starts with its address.
+  bool IsPointedTo = false;
+  /// The functions that may write it themselves.
+  std::vector<const LinkedFunction *> Writers;
 
   llvm::StringRef name() const { return Unit->IR->Strings[IR->Name]; }
   Place place() const { return {Unit->IR, IR->Loc}; }
@@ -67,6 +71,8 @@ struct LinkedFunction {
   std::vector<const LinkedGlobal *> Written;
   /// The shared variables that it names itself.
   std::vector<const LinkedGlobal *> Shared;
+  /// The variables in device memory that it names itself, less constants.
+  std::vector<const LinkedGlobal *> DeviceVariables;
 
   // These hold if they do for the function or any of its callees.
   /// It launches a kernel or sets one's attribute.
@@ -91,12 +97,15 @@ struct LinkedFunction {
   /// What it or its callees may write, less shared variables and functions'
   /// statics.
   llvm::ArrayRef<const LinkedGlobal *> allWritten() const;
+  /// The variables in device memory that a kernel reads and never writes. What
+  /// the host stored in them counts as further arguments, in this order.
+  llvm::ArrayRef<const LinkedGlobal *> symbols() const;
 
 private:
-  mutable std::once_flag FactsOnce, LayoutOnce, AllWrittenOnce;
+  mutable std::once_flag FactsOnce, LayoutOnce, AllWrittenOnce, SymbolsOnce;
   mutable std::unique_ptr<FunctionFacts> Facts;
   mutable SharedLayout Layout;
-  mutable std::vector<const LinkedGlobal *> AllWritten;
+  mutable std::vector<const LinkedGlobal *> AllWritten, Symbols;
 };
 
 class Program {

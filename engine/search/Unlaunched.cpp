@@ -84,7 +84,7 @@ HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
     llvm::StringRef Name = Kernel.text(Param.Name);
     Term Value = Param.Ty == Type::Ptr
                      ? Terms.constant(Type::Ptr, addressOf(FirstOpenObject + I))
-                     : Terms.input(Param.Ty, {.Name = Name});
+                     : Terms.input(Param.Ty, {.Name = Name.str()});
     Argument.Fields.emplace_back(0, Value);
     for (const InputFact &Fact : Facts)
       if (Fact.Name == Name && Param.Ty != Type::Ptr)

@@ -44,14 +44,20 @@ std::optional<NodeId> FunctionLowering::brokenQuery(StringRef Text,
       return std::nullopt;
     Key += W.Text;
   }
-  // A valid object's failed method may well have changed it.
-  for (const auto &[D, P] : Variables)
-    if (D->getIdentifier() && D->getName() == Words[0].Text &&
-        !D->isInvalidDecl() && isAggregate(P.Ty.getNonReferenceType()))
+  bool IsComputed = false;
+  for (const auto &[D, P] : Variables) {
+    if (!D->getIdentifier() || D->getName() != Words[0].Text)
+      continue;
+    // A valid object's failed method may well have changed it.
+    if (!D->isInvalidDecl() && isAggregate(P.Ty.getNonReferenceType()))
       return std::nullopt;
+    IsComputed = !isa<ParmVarDecl>(D);
+  }
   auto [It, IsNew] = Queries.try_emplace(Key);
   if (IsNew)
-    It->second = Prologue.save(input(Type::I64, Key, Range));
+    It->second = Prologue.save(
+        IsComputed ? unmodelled(Type::I64, Key, ir::NoEffects, Range)
+                   : input(Type::I64, Key, Range));
   return It->second;
 }
 

@@ -3,7 +3,7 @@
 // Each keeps what it knows in the first two words of the object, in a layout of
 // its own. A method with no model is an ordinary call, which havocs them.
 
-#include "engine/clang/lower/Models.h"
+#include "engine/clang/lower/ContainerModels.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -11,23 +11,20 @@ using namespace clang;
 
 namespace smemlint::lowering {
 
-constexpr int64_t WordBytes = 8;
-
-static bool areAlike(const ModelCall &C, QualType A, QualType B) {
+bool areAlike(const ModelCall &C, QualType A, QualType B) {
   return C.F.U.Context.hasSameUnqualifiedType(A.getNonReferenceType(),
                                               B.getNonReferenceType());
 }
 
-static bool constructs(const ModelCall &C) {
+bool constructs(const ModelCall &C) {
   return isa<CXXConstructorDecl>(C.Callee);
 }
 
-/// Whether the call gives its object a whole new value.
-static bool sets(const ModelCall &C) {
+bool sets(const ModelCall &C) {
   return constructs(C) || (C.Object && C.shortName() == "operator=");
 }
 
-static LValue pointerAt(ModelCall &C, NodeId Object, unsigned Word) {
+LValue pointerAt(ModelCall &C, NodeId Object, unsigned Word) {
   return {LValue::Memory, C.B.offset(Object, Word * WordBytes),
           C.F.U.Context.VoidPtrTy, C.range()};
 }
@@ -36,16 +33,18 @@ static NodeId allocate(ModelCall &C) {
   return C.S.save(C.node(Op::Allocate, Type::Ptr));
 }
 
-/// Copying the bytes of an object that owns memory would share that memory.
-static bool copiesAsBytes(const ModelCall &C, QualType T) {
-  return T.isTriviallyCopyableType(C.F.U.Context) ||
-         className(T) == "shared_ptr" || className(T) == "function";
+NodeId allocateElements(ModelCall &C) {
+  return C.S.save(
+      C.node(Op::Allocate, Type::Ptr, {}, {.Attrs = {attr::isOwned(true)}}));
 }
 
-/// Makes \p To from \p Args, as emplace_back and make_shared do. It stays
-/// unknown unless the constructor is plain to see.
-static void emplace(ModelCall &C, const LValue &To,
-                    ArrayRef<const Expr *> Args) {
+bool copiesAsBytes(const ModelCall &C, QualType T) {
+  return T.isTriviallyCopyableType(C.F.U.Context) ||
+         className(T) == "shared_ptr" || className(T) == "function" ||
+         isTensor(T);
+}
+
+void emplace(ModelCall &C, const LValue &To, ArrayRef<const Expr *> Args) {
   auto Fits = [&](QualType Param, const Expr *Arg) {
     return areAlike(C, Param, Arg->getType()) ||
            (Param->isScalarType() && Arg->getType()->isScalarType());
@@ -174,7 +173,7 @@ private:
 
   void set(NodeId Object, NodeId Count, NodeId Source) {
     if (!Element.isNull()) {
-      NodeId Elements = allocate(C);
+      NodeId Elements = allocateElements(C);
       if (Source != Nothing)
         C.S.add(C.node(Op::Copy, Type::Void, {Elements, Source, bytesOf(Count)},
                        {.Attrs = {attr::alignBytes(1)}}));

@@ -86,6 +86,7 @@ public:
   NodeId store(const LValue &P, NodeId Value,
                ir::AccessFlags Flags = ir::PlainAccess);
   LValue member(const LValue &Object, const clang::FieldDecl *Field);
+  LValue base(const LValue &Object, clang::QualType Base);
   /// Makes \p P fit to be used more than once.
   LValue hold(LValue P, Steps &S);
   NodeId havoc(NodeId Address, uint64_t Bytes, clang::SourceRange Range);
@@ -96,6 +97,7 @@ public:
   /// Gives \p To, which is of any type, the value of \p Init.
   NodeId initialize(const LValue &To, const clang::Expr *Init);
   NodeId copy(const LValue &To, const LValue &From, clang::SourceRange Range);
+  NodeId zero(const LValue &To);
   /// What to pass for a parameter of type \p Param.
   NodeId argument(const clang::Expr *E, clang::QualType Param);
   /// The address of a method's object.
@@ -206,8 +208,6 @@ private:
   NodeId forEachElement(const LValue &Array, clang::QualType Element,
                         uint64_t First,
                         llvm::function_ref<NodeId(const LValue &)> Body);
-  NodeId zero(const LValue &To);
-  LValue base(const LValue &Object, clang::QualType Base);
 
   // Calls.cpp
   LValue call(const clang::CallExpr *E, NodeId Result = Nothing);

@@ -1,6 +1,6 @@
 // Describes variables with static storage, and their initial values.
 
-#include "engine/clang/lower/UnitLowering.h"
+#include "engine/clang/lower/Models.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -60,7 +60,10 @@ std::optional<ir::InitialValue> UnitLowering::scalarValue(const APValue &Value,
   const auto *Base = Value.getLValueBase().dyn_cast<const ValueDecl *>();
   if (const auto *FD = dyn_cast_or_null<FunctionDecl>(Base)) {
     Result.Kind = Op::Function;
-    Result.Value = function(FD, sideOf(FD) == Side::Device);
+    // std::visit calls through a table of the library's own functions.
+    Result.Value =
+        function(FD, sideOf(FD) == Side::Device ||
+                         entersLibraryBody(FD, callee(FD).Name, Side::Host));
     return Result;
   }
   const auto *VD = dyn_cast_or_null<VarDecl>(Base);
@@ -179,6 +182,8 @@ uint32_t UnitLowering::global(const VarDecl *VD) {
     G.AlignBytes = std::max<uint32_t>(
         {alignOf(Element), alignOf(VD->getType()), VD->getMaxAlignment() / 8});
   }
+  if (G.Where == ir::Space::Device && !G.IsConstant)
+    G.Members = Members.of(VD->getType());
   Unit.Globals.push_back(std::move(G));
   describeInitial(VD, Index);
   return Index;

@@ -30,11 +30,16 @@ LValue ModelCall::self() {
 }
 
 std::optional<LValue> ModelCall::field(const LValue &Object, StringRef Field) {
-  if (const RecordDecl *RD = Object.Ty->getAsRecordDecl(); F.U.layoutOf(RD))
-    for (const FieldDecl *Candidate : RD->getDefinition()->fields())
-      if (Candidate->getName() == Field)
-        return F.member(Object, Candidate);
-  return std::nullopt;
+  const RecordDecl *RD = Object.Ty->getAsRecordDecl();
+  if (!F.U.layoutOf(RD))
+    return std::nullopt;
+  for (const FieldDecl *Candidate : RD->getDefinition()->fields())
+    if (Candidate->getName() == Field)
+      return F.member(Object, Candidate);
+  const CXXRecordDecl *Class = Object.Ty->getAsCXXRecordDecl();
+  if (!Class || !Class->getNumBases())
+    return std::nullopt;
+  return field(F.base(Object, Class->bases_begin()->getType()), Field);
 }
 
 static Fields accessFields(UnitLowering &U, const LValue &P,

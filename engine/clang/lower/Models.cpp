@@ -29,7 +29,13 @@ constexpr StringRef HostValues =
     "__gnu_cxx::operator* __gnu_cxx::__ops::* __iterator_category next prev "
     "distance __distance advance __advance __find_if __count_if lower_bound "
     "__lower_bound accumulate "
-    "iota partial_sum plus::* multiplies::* less::* greater::*";
+    "iota partial_sum plus::* multiplies::* less::* greater::* "
+    "variant::* __detail::__variant::* visit __do_visit get_if "
+    "holds_alternative "
+    "_Construct construct_at __gnu_cxx::__aligned_membuf::* "
+    "c10::ArrayRef::* c10::HeaderOnlyArrayRef::* c10::irange "
+    "c10::integer_range::* c10::detail::integer_iterator::* "
+    "c10::multiply_integers at::ceil_div at::round_* at::cuda::ATenCeilDiv";
 
 /// Library code that never runs on a device, even where Clang would allow it.
 constexpr StringRef HostOnly =

@@ -33,7 +33,7 @@ struct ModelCall : CallSite {
   LValue pointee(unsigned I);
   /// The method's object.
   LValue self();
-  /// The field of \p Object called \p Field, if it has one.
+  /// The field called \p Field of \p Object or of its first base, if any.
   std::optional<LValue> field(const LValue &Object, StringRef Field);
 
   /// Reads \p P as one scalar, even if it is a small aggregate like `half`.
@@ -99,6 +99,12 @@ std::optional<int64_t> priorStages(const ModelCall &C);
 
 /// Whether \p T is one of the classes of cooperative groups.
 bool isGroup(clang::QualType T);
+
+/// Whether \p T is one of PyTorch's classes of tensors.
+bool isTensor(clang::QualType T);
+
+/// Fills in the cudaDeviceProp \p Properties.
+void describeDevice(ModelCall &C, const LValue &Properties);
 
 /// Appends the x, y and z of \p Dim3, a grid or a block.
 void appendDimensions(FunctionLowering &F, const clang::Expr *Dim3, Steps &S,

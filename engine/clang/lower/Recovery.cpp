@@ -78,9 +78,54 @@ NodeId FunctionLowering::unsupported(const Stmt *S, Type Ty, StringRef What) {
   return Result.finish(unmodelled(Ty, Reason, Effects, Range));
 }
 
+/// The type of the field \p Name of \p T; null if it has none.
+static QualType fieldType(QualType T, StringRef Name) {
+  if (const RecordDecl *RD = T->getAsRecordDecl())
+    for (const FieldDecl *Field : RD->fields())
+      if (Field->getIdentifier() && Field->getName() == Name)
+        return Field->getType();
+  return {};
+}
+
+/// Whether \p Rest, which follows a name of type \p T, picks one number out of
+/// it and does not assign to that: `[0]`, `.block.x`.
+static bool readsNumber(QualType T, ArrayRef<Word> Rest) {
+  while (!T.isNull() && isAggregate(T) && Rest.size() > 1) {
+    if (Rest[0].Kind == tok::period) {
+      T = fieldType(T, Rest[1].Text);
+      Rest = Rest.drop_front(2);
+    } else if (Rest[0].Kind == tok::l_square && T->isArrayType() &&
+               Rest.size() > 2 && Rest[2].Kind == tok::r_square) {
+      T = T->castAsArrayTypeUnsafe()->getElementType();
+      Rest = Rest.drop_front(3);
+    } else {
+      return false;
+    }
+  }
+  return !T.isNull() && T->isArithmeticType() &&
+         !TokenSurvey(Rest.take_front()).Stores;
+}
+
+/// Whether \p Words use the aggregate \p D only to read numbers that it was
+/// given before, as in `padTo(shape[0], columns)`.
+static bool onlyReadsNumbers(const ValueDecl *D, ArrayRef<Word> Words) {
+  if (const auto *VD = dyn_cast<VarDecl>(D); VD && !isa<ParmVarDecl>(VD)) {
+    const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(VD->getInit());
+    if (!VD->getInit() || (Construct && !Construct->getNumArgs()))
+      return false;
+  }
+  for (auto [I, W] : llvm::enumerate(Words))
+    if (W.Text == D->getName() &&
+        !readsNumber(D->getType().getNonReferenceType(),
+                     Words.drop_front(I + 1)))
+      return false;
+  return true;
+}
+
 NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
                                   ir::UnknownEffects Effects) {
-  TokenSurvey Uses(tokenize(Text, U.Context.getLangOpts()));
+  SmallVector<Word> Words = tokenize(Text, U.Context.getLangOpts());
+  TokenSurvey Uses(Words);
   std::string Reason = U.whyBroken(Range);
   bool OnHost = Runs == Side::Host;
   Steps S(B);
@@ -95,7 +140,8 @@ NodeId FunctionLowering::lostText(StringRef Text, Type Ty, SourceRange Range,
     bool MayChange =
         Assigned.contains(Name) ||
         (isAggregate(P.Ty.getNonReferenceType())
-             ? Uses.Stores || Uses.Calls
+             ? (Uses.Stores || Uses.Calls) &&
+                   !(OnHost && onlyReadsNumbers(D, Words))
              : Uses.Passed.contains(Name) && Uses.Calls &&
                    (OnHost ? awaitsValue(D) : !P.Ty->isPointerType()));
     if (MayChange)

@@ -19,6 +19,9 @@ public:
   Unit run() {
     New.Strings.clear();
     New.Locations = {Location()};
+    for (Layout &L : New.Layouts)
+      for (Member &M : L.Members)
+        renumber({&M.Name});
     for (Global &G : New.Globals)
       renumber({&G.Symbol, &G.Name, &G.ElementType}, &G.Loc);
     for (SkippedKernel &Kernel : New.SkippedKernels)

@@ -225,9 +225,7 @@ Modelled models::functionAttributes(ModelCall &C) {
   return success(C);
 }
 
-Modelled models::deviceProperties(ModelCall &C) {
-  LValue Properties = C.F.hold(C.pointee(0), C.S);
-  C.discardArgs(1);
+void describeDevice(ModelCall &C, const LValue &Properties) {
   C.S.add(C.F.havoc(Properties.Node, C.F.U.sizeOf(Properties.Ty), C.range()));
   for (const DeviceFact &Fact : DeviceFacts)
     if (std::optional<LValue> Field = C.field(Properties, Fact.Field)) {
@@ -236,6 +234,12 @@ Modelled models::deviceProperties(ModelCall &C) {
           C.B.offset(Field->Node, Fact.Index * C.F.U.sizeOf(Field->Ty));
       C.S.add(C.F.store(*Field, valueOf(C, Fact)));
     }
+}
+
+Modelled models::deviceProperties(ModelCall &C) {
+  LValue Properties = C.F.hold(C.pointee(0), C.S);
+  C.discardArgs(1);
+  describeDevice(C, Properties);
   return success(C);
 }
 
@@ -281,6 +285,29 @@ Modelled models::allocation(ModelCall &C) {
   C.S.add(
       C.F.store(Pointer, C.F.input(Type::Ptr, C.F.U.Sources.excerpt(C.range()),
                                    C.range())));
+  return success(C);
+}
+
+/// The variable comes by reference, or else by its address.
+static NodeId symbolAt(ModelCall &C, unsigned I) {
+  return C.Callee->getParamDecl(I)->getType()->isReferenceType()
+             ? C.F.address(C.Args[I])
+             : C.arg(I, Type::Ptr);
+}
+
+Modelled models::copyToSymbol(ModelCall &C) {
+  // (symbol, source, bytes, offset, ...)
+  NodeId To = symbolAt(C, 0);
+  if (C.Args.size() > 3)
+    To = C.B.binary(Op::Add, Type::Ptr, To, C.arg(3, Type::U64));
+  C.S.add(C.node(Op::Copy, Type::Void,
+                 {To, C.arg(1, Type::Ptr), C.arg(2, Type::U64)},
+                 {.Attrs = {attr::alignBytes(1)}}));
+  return success(C);
+}
+
+Modelled models::symbolAddress(ModelCall &C) {
+  C.S.add(C.F.store(C.pointee(0), symbolAt(C, 1)));
   return success(C);
 }
 
@@ -334,9 +361,7 @@ Modelled models::apiCall(ModelCall &C) {
         allowsWriting(T) &&
         (T->isVoidPointerType() || !T->getPointeeType()->isIncompleteType()) &&
         !C.Name.contains("Free");
-    bool IsSymbol =
-        Param == C.Callee->getParamDecl(0) && C.Name.contains("ToSymbol");
-    C.S.add(IsOutput && !IsSymbol ? C.F.havocPointee(Arg) : C.F.discard(Arg));
+    C.S.add(IsOutput ? C.F.havocPointee(Arg) : C.F.discard(Arg));
   }
   return success(C);
 }

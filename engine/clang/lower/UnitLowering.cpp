@@ -243,18 +243,25 @@ void UnitLowering::declareParams(const FunctionDecl *FD, ir::Function &F) {
                         /*MayWrite=*/true});
   else
     F.Result = typeOf(Result);
+  F.ReturnsWritable = allowsWriting(Result);
 
+  // Only an entry's parameters are inputs, and only a kernel's are launched.
+  auto PointeeOf = [&](QualType T) -> ir::LayoutId {
+    bool IsNeeded = F.IsKernel ? isAggregate(T) : sideOf(FD) != Side::Device;
+    return IsNeeded && !F.InLibrary ? Members.behind(T) : 0;
+  };
   bool OnlyReads = FD->hasAttr<PureAttr>() || FD->hasAttr<ConstAttr>();
   const auto *Method = dyn_cast<CXXMethodDecl>(FD);
   if (Method && Method->isImplicitObjectMemberFunction()) {
     OnlyReads = Method->isConst() || (F.InLibrary && isAccessor(FD));
-    F.Params.push_back({Sources.intern("this"), 0, Type::Ptr, 0, !OnlyReads});
+    F.Params.push_back({Sources.intern("this"), 0, Type::Ptr, 0, !OnlyReads,
+                        PointeeOf(Method->getThisType())});
   }
   for (const ParmVarDecl *P : FD->parameters()) {
     QualType T = P->getType();
     uint32_t Bytes = isAggregate(T) ? std::max<uint64_t>(sizeOf(T), 1) : 0;
     F.Params.push_back({nameOf(P), F.InLibrary && !F.IsKernel ? 0 : spell(T),
-                        typeOf(T), Bytes, allowsWriting(T)});
+                        typeOf(T), Bytes, allowsWriting(T), PointeeOf(T)});
     OnlyReads &= !allowsWriting(T) || T->isRValueReferenceType();
   }
   F.IsPure = OnlyReads && !Result->isVoidType();

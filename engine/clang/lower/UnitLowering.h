@@ -5,6 +5,7 @@
 #define SMEMLINT_ENGINE_CLANG_LOWER_UNITLOWERING_H
 
 #include "engine/clang/lower/Builder.h"
+#include "engine/clang/lower/Layouts.h"
 #include "engine/clang/lower/Lower.h"
 #include "engine/clang/lower/SourceMap.h"
 #include "clang/AST/ASTContext.h"
@@ -103,6 +104,7 @@ private:
 
   std::unique_ptr<clang::MangleContext> Mangler;
   clang::PrintingPolicy Policy;
+  Layouts Members{*this};
   llvm::DenseMap<const clang::Decl *, uint32_t> Functions, Globals, OnceFlags;
   llvm::DenseMap<const clang::Decl *, std::unique_ptr<CalleeInfo>> Callees;
   llvm::DenseMap<clang::QualType, StringId> Spellings;

@@ -113,6 +113,13 @@ static bool isToolkitFolder(StringRef Folder) {
   return holdsToolkitHeaders(Folder);
 }
 
+/// Whether \p Folder holds the headers of an installed PyTorch, or those of its
+/// C++ front end. They are library code, however the project names them.
+static bool isTorchFolder(StringRef Folder) {
+  return sys::fs::exists(Folder + "/ATen/core/TensorBody.h") ||
+         sys::fs::exists(Folder + "/torch/all.h");
+}
+
 static void addMacro(Dialect &To, StringRef Option, StringRef Definition) {
   StringRef Name = Definition.split('=').first;
   // An assertion says which inputs the author ruled out.
@@ -129,7 +136,8 @@ static void addFolder(Dialect &To, StringRef Option, StringRef Folder,
   if (isToolkitFolder(Absolute))
     return;
   To.Folders.emplace_back(Absolute);
-  add(To.ProjectFlags, {Option.str(), To.Folders.back()});
+  add(To.ProjectFlags,
+      {isTorchFolder(Absolute) ? "-isystem" : Option.str(), To.Folders.back()});
 }
 
 static void addStandard(Dialect &To, StringRef Standard, Language Kind) {

@@ -1,6 +1,7 @@
 #include "engine/clang/parse/LibraryBodies.h"
 #include "engine/clang/lower/KnownNames.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -34,6 +35,9 @@ constexpr llvm::StringLiteral KeptFiles[] = {"/array",
                                              "/tuple",
                                              "/utility",
                                              "/optional",
+                                             "/variant",
+                                             "/bits/stl_construct.h",
+                                             "/ext/aligned_buffer.h",
                                              "/thrust/complex.h",
                                              "/complex.inl",
                                              "/thrust/extrema.h",
@@ -41,6 +45,13 @@ constexpr llvm::StringLiteral KeptFiles[] = {"/array",
                                              "/thrust/functional.h",
                                              "/thrust/swap.h",
                                              "/thrust/tuple.h"};
+
+/// PyTorch's folders, in which the bodies of host functions are skipped.
+constexpr llvm::StringLiteral TorchFolders[] = {"/ATen/", "/c10/", "/pybind11/",
+                                                "/torch/csrc/"};
+constexpr llvm::StringLiteral KeptTorchFiles[] = {
+    "ArrayRef.h", "/irange.h", "/accumulate.h", "/ceil_div.h",
+    "/CUDAApplyUtils.cuh"};
 
 bool isBodyUnneeded(const Decl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
@@ -54,6 +65,10 @@ bool isBodyUnneeded(const Decl &Function) {
   StringRef Path = Sources.getFilename(Place);
   auto IsIn = [&](StringRef Folder) { return Path.contains(Folder); };
   auto Is = [&](StringRef File) { return Path.ends_with(File); };
+  if (const FunctionDecl *FD = Function.getAsFunction();
+      FD && llvm::any_of(TorchFolders, IsIn))
+    return !FD->hasAttr<CUDADeviceAttr>() && !FD->hasAttr<CUDAGlobalAttr>() &&
+           llvm::none_of(KeptTorchFiles, Is);
   return llvm::any_of(SkippedFolders, IsIn) && llvm::none_of(KeptFiles, Is);
 }
 

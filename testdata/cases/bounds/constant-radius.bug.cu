@@ -1,5 +1,4 @@
 // The stencil radius is a __constant__ parameter.
-// MISSED: What cudaMemcpyToSymbol stores does not reach the kernel.
 #include <cstdio>
 #include <cstdlib>
 #define CK(call)                         \

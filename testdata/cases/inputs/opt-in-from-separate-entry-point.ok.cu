@@ -1,5 +1,4 @@
 // A library opts in from its set-up function, which its users call before the launcher.
-// PARTIAL: its launch needs an opt-in, which depends on code that was not followed
 
 constexpr int kCount = 20 * 1024;
 

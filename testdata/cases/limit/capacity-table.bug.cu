@@ -1,5 +1,4 @@
 // Shared capacity is looked up by compute capability.
-// MISSED: The contents of a std::map are not followed.
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -27,7 +26,7 @@ int main() {
   CK(cudaGetDeviceProperties(&p, 0));
   auto it = kCapacityKiB.find(p.major * 10 + p.minor);
   const int bytes = (it == kCapacityKiB.end() ? 48 : it->second) * 1024;  // expect: cuda-smem-over-limit
-  CK(cudaFuncSetAttribute(reverseRow, cudaFuncAttributeMaxDynamicSharedMemorySize,
+  CK(cudaFuncSetAttribute(reverseRow, cudaFuncAttributeMaxDynamicSharedMemorySize,  // expect: cuda-smem-over-limit
                           bytes));                    // expect: cuda-smem-over-limit
   reverseRow<<<1, 256, bytes>>>(in, out, bytes / 4);  // expect: cuda-smem-over-limit
   CK(cudaGetLastError());

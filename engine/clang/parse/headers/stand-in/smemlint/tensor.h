@@ -1,133 +1,11 @@
-// PyTorch's tensors and scalar types. A tensor's queries are const and have no
-// body, so each is an unknown input that is the same whenever it is asked.
+// PyTorch's tensors. Nothing on the host has a body: the models of lowering go
+// by name, so that they serve PyTorch's own headers too.
 
 #pragma once
 
-#include <cstdint>
-#include <cuda_bf16.h>
-#include <cuda_runtime.h>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <vector>
-
-#define C10_HOST_DEVICE __host__ __device__
-#define C10_DEVICE __device__
-#define C10_WARP_SIZE 32
-#define C10_LAUNCH_BOUNDS_1(Threads) __launch_bounds__(Threads)
-#define C10_LAUNCH_BOUNDS_2(Threads, Blocks) __launch_bounds__(Threads, Blocks)
-
-#define SMEMLINT_SHUFFLE(Name, Builtin)                                        \
-  template <class T>                                                           \
-  __device__ T Name(T value, long lane, int width = 32, unsigned mask = ~0U) { \
-    return Builtin(mask, +value, lane, width);                                 \
-  }
-// With `long` here, a project's own copy of these is the better match.
-#ifdef __CUDACC__
-SMEMLINT_SHUFFLE(WARP_SHFL, __shfl_sync)
-SMEMLINT_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
-SMEMLINT_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
-SMEMLINT_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
-#endif
-#undef SMEMLINT_SHUFFLE
-
-namespace c10 {
-
-template <class Storage> struct alignas(2) __Float16 {
-  __Float16() = default;
-  C10_HOST_DEVICE __Float16(float value) : x(pack(value)) {}
-  C10_HOST_DEVICE __Float16(const Storage &value) : __Float16(float(value)) {}
-  C10_HOST_DEVICE operator float() const { return unpack(x); }
-  C10_HOST_DEVICE explicit operator Storage() const { return unpack(x); }
-  C10_HOST_DEVICE __Float16 &operator+=(float v) { return *this = *this + v; }
-  C10_HOST_DEVICE __Float16 &operator-=(float v) { return *this = *this - v; }
-  C10_HOST_DEVICE __Float16 &operator*=(float v) { return *this = *this * v; }
-  C10_HOST_DEVICE __Float16 &operator/=(float v) { return *this = *this / v; }
-  C10_HOST_DEVICE static unsigned short pack(float);
-  C10_HOST_DEVICE static float unpack(unsigned short);
-  unsigned short x;
-};
-using Half = __Float16<__half>;
-using BFloat16 = __Float16<__nv_bfloat16>;
-
-enum class ScalarType : int8_t {
-  Byte,
-  Char,
-  Short,
-  Int,
-  Long,
-  Half,
-  Float,
-  Double,
-  Bool = 11,
-  BFloat16 = 15
-};
-constexpr ScalarType kByte = ScalarType::Byte, kUInt8 = kByte,
-                     kChar = ScalarType::Char, kInt8 = kChar,
-                     kShort = ScalarType::Short, kInt16 = kShort,
-                     kInt = ScalarType::Int, kInt32 = kInt,
-                     kLong = ScalarType::Long, kInt64 = kLong,
-                     kHalf = ScalarType::Half, kFloat16 = kHalf,
-                     kFloat = ScalarType::Float, kFloat32 = kFloat,
-                     kDouble = ScalarType::Double, kFloat64 = kDouble,
-                     kBool = ScalarType::Bool, kBFloat16 = ScalarType::BFloat16;
-size_t elementSize(ScalarType);
-const char *toString(ScalarType);
-
-enum class DeviceType : int8_t { CPU, CUDA };
-constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
-using DeviceIndex = int8_t;
-
-struct Device {
-  Device(DeviceType, DeviceIndex = -1);
-  DeviceType type() const;
-  DeviceIndex index() const;
-  bool is_cuda() const;
-  bool is_cpu() const;
-  bool operator==(const Device &) const;
-  bool operator!=(const Device &) const;
-};
-
-struct TensorOptions {
-  TensorOptions();
-  template <class T> TensorOptions(const T &);
-  TensorOptions dtype(ScalarType) const;
-  template <class... T> TensorOptions device(const T &...) const;
-  TensorOptions requires_grad(bool) const;
-};
-TensorOptions dtype(ScalarType);
-TensorOptions device(Device);
-
-struct Scalar {
-  Scalar(double = 0);
-  template <class T> T to() const;
-  double toDouble() const;
-  float toFloat() const;
-};
-
-template <class T> struct ArrayRef {
-  ArrayRef();
-  ArrayRef(T);
-  ArrayRef(std::initializer_list<T>);
-  ArrayRef(const std::vector<T> &);
-  T operator[](size_t) const;
-  T back() const;
-  size_t size() const;
-  const T *begin() const;
-  const T *end() const;
-  std::vector<T> vec() const;
-  bool operator==(ArrayRef) const;
-};
-using IntArrayRef = ArrayRef<int64_t>;
-
-using std::nullopt;
-using std::optional;
-
-} // namespace c10
+#include <smemlint/values.h>
 
 namespace at {
-
-using namespace c10;
 
 template <class T> struct DefaultPtrTraits {
   using PtrType = T *;
@@ -174,22 +52,67 @@ struct DeprecatedTypeProperties {
   bool is_cuda() const;
   ScalarType scalarType() const;
   operator ScalarType() const;
+  std::string toString() const;
+  ScalarType type_;
 };
+using Type = DeprecatedTypeProperties;
+
+// clang-format off
+#define SMEMLINT_OPERATIONS(Each)                                              \
+  Each(abs) Each(add) Each(addmm) Each(all) Each(amax) Each(amin) Each(any)    \
+  Each(argmax) Each(argsort) Each(baddbmm) Each(bincount) Each(bmm) Each(ceil) \
+  Each(clamp) Each(clamp_max) Each(clamp_min) Each(clone) Each(cos)            \
+  Each(cumprod) Each(cumsum) Each(diag) Each(div) Each(eq) Each(exp)           \
+  Each(flatten) Each(flip) Each(floor) Each(floor_divide) Each(gather)         \
+  Each(ge) Each(gt) Each(index_select) Each(isfinite) Each(isinf) Each(isnan)  \
+  Each(le) Each(log) Each(logical_and) Each(logical_not) Each(logical_or)      \
+  Each(lt) Each(masked_fill) Each(masked_select) Each(matmul) Each(maximum)    \
+  Each(mean) Each(minimum) Each(mm) Each(mul) Each(narrow) Each(ne) Each(neg)  \
+  Each(nonzero) Each(norm) Each(pow) Each(prod) Each(reciprocal) Each(relu)    \
+  Each(remainder) Each(repeat_interleave) Each(roll) Each(round) Each(rsqrt)   \
+  Each(scatter) Each(scatter_add) Each(select) Each(sigmoid) Each(sin)         \
+  Each(slice) Each(softmax) Each(sqrt) Each(square) Each(squeeze) Each(sub)    \
+  Each(sum) Each(t) Each(tanh) Each(transpose) Each(tril) Each(triu)           \
+  Each(unsqueeze) Each(var) Each(where)
+#define SMEMLINT_ONLY_METHODS(Each)                                            \
+  Each(add_) Each(as_strided) Each(clamp_) Each(copy_) Each(cpu) Each(cuda)    \
+  Each(detach) Each(div_) Each(expand) Each(fill_) Each(index)                 \
+  Each(index_add_) Each(index_copy_) Each(index_fill_) Each(index_put_)        \
+  Each(masked_fill_) Each(mul_) Each(normal_) Each(permute) Each(pin_memory)   \
+  Each(repeat) Each(requires_grad_) Each(scatter_) Each(scatter_add_)          \
+  Each(set_) Each(set_requires_grad) Each(squeeze_) Each(sub_)                 \
+  Each(transpose_) Each(unflatten) Each(uniform_) Each(unsqueeze_) Each(zero_)
+#define SMEMLINT_ONLY_FUNCTIONS(Each)                                          \
+  Each(addmm_out) Each(arange) Each(bmm_out) Each(cat) Each(constant_pad_nd)   \
+  Each(cross) Each(einsum) Each(empty_strided) Each(eye)                       \
+  Each(index_select_out) Each(linalg_cross) Each(linalg_inv) Each(linspace)    \
+  Each(matmul_out) Each(mm_out) Each(randperm) Each(searchsorted)              \
+  Each(sparse_coo_tensor) Each(stack) Each(sum_out) Each(tensor)
+// clang-format on
 
 class Tensor {
 public:
-  int64_t size(int64_t) const;
-  int64_t stride(int64_t) const;
+  Tensor();
+
+  int64_t size(int64_t) const, stride(int64_t) const;
   int64_t dim() const, ndimension() const, numel() const, element_size() const,
-      get_device() const;
+      get_device() const, storage_offset() const;
   size_t itemsize() const, nbytes() const;
-  IntArrayRef sizes() const, strides() const;
-  bool defined() const, is_contiguous() const, is_cpu() const, is_cuda() const,
+  IntArrayRef sizes() const, strides() const, sym_sizes() const;
+  bool defined() const, is_contiguous(MemoryFormat = {}) const, is_cpu() const,
+      is_cuda() const, is_meta() const, is_sparse() const, is_complex() const,
+      is_floating_point() const, is_pinned() const, is_privateuseone() const,
       requires_grad() const;
-  ScalarType scalar_type() const, dtype() const;
+  bool is_same_size(const Tensor &) const, is_same(const Tensor &) const,
+      equal(const Tensor &) const;
+  ScalarType scalar_type() const;
+  caffe2::TypeMeta dtype() const;
   DeprecatedTypeProperties type() const;
   Device device() const;
+  Layout layout() const;
+  MemoryFormat suggest_memory_format(bool = false) const;
   TensorOptions options() const;
+  std::string toString() const;
 
   void *data_ptr() const;
   void *mutable_data_ptr() const;
@@ -199,6 +122,7 @@ public:
   template <class T> T *mutable_data_ptr() const;
   template <class T> const T *const_data_ptr() const;
   template <class T> T item() const;
+  Scalar item() const;
   template <class T, size_t N> TensorAccessor<T, N> accessor() const;
   template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
             class Index = int64_t>
@@ -208,56 +132,99 @@ public:
   template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
   PackedTensorAccessor64<T, N, Traits> packed_accessor64() const;
 
-  Tensor contiguous() const { return *this; }
-  Tensor clone() const, cpu() const, cuda() const, detach() const, t() const,
-      zero_() const;
-  Tensor expand(IntArrayRef) const, permute(IntArrayRef) const,
-      reshape(IntArrayRef) const, resize_(IntArrayRef) const,
-      view(IntArrayRef) const;
-  Tensor sum(IntArrayRef = {}, bool = false) const,
-      mean(IntArrayRef = {}, bool = false) const;
-  Tensor flatten(int64_t = 0, int64_t = -1) const,
-      select(int64_t, int64_t) const, squeeze(int64_t = 0) const,
-      transpose(int64_t, int64_t) const, unsqueeze(int64_t) const,
-      narrow(int64_t, int64_t, int64_t) const, operator[](int64_t) const;
-  Tensor copy_(const Tensor &, bool = false) const,
-      view_as(const Tensor &) const, fill_(Scalar) const,
-      to(TensorOptions) const;
+  Tensor contiguous(MemoryFormat = {}) const;
+  Tensor reshape(IntArrayRef) const, view(IntArrayRef) const,
+      view(ScalarType) const, resize_(IntArrayRef, MemoryFormat = {}) const;
+  Tensor view_as(const Tensor &) const, reshape_as(const Tensor &) const,
+      expand_as(const Tensor &) const, resize_as_(const Tensor &) const,
+      type_as(const Tensor &) const;
+  Tensor to(TensorOptions, bool = false, bool = false) const,
+      to(Device, ScalarType) const, toType(ScalarType) const;
   Tensor new_empty(IntArrayRef, TensorOptions = {}) const,
-      new_zeros(IntArrayRef, TensorOptions = {}) const;
+      new_zeros(IntArrayRef, TensorOptions = {}) const,
+      new_ones(IntArrayRef, TensorOptions = {}) const,
+      new_full(IntArrayRef, Scalar, TensorOptions = {}) const;
+  Tensor operator[](__Any) const, operator-() const, operator~() const,
+      operator+=(__Any) const, operator-=(__Any) const, operator*=(__Any) const,
+      operator/=(__Any) const;
+  Tensor max() const, min() const;
+  std::tuple<Tensor, Tensor> max(int64_t, bool = false) const,
+      min(int64_t, bool = false) const, sort(SMEMLINT_ANY) const,
+      topk(SMEMLINT_ANY) const;
+  std::vector<Tensor> chunk(SMEMLINT_ANY) const, split(SMEMLINT_ANY) const,
+      unbind(SMEMLINT_ANY) const;
+#define SMEMLINT_METHOD(Name) Tensor Name(SMEMLINT_ANY) const;
+  SMEMLINT_OPERATIONS(SMEMLINT_METHOD)
+  SMEMLINT_ONLY_METHODS(SMEMLINT_METHOD)
+#undef SMEMLINT_METHOD
 
 private:
   void *impl_;
 };
 using TensorBase = Tensor;
+using TensorList = ArrayRef<Tensor>;
+std::ostream &operator<<(std::ostream &, const Tensor &);
 
-Tensor empty(IntArrayRef, TensorOptions = {}),
+Tensor empty(IntArrayRef, TensorOptions = {}, __Any = {}),
     ones(IntArrayRef, TensorOptions = {}),
     zeros(IntArrayRef, TensorOptions = {}),
     rand(IntArrayRef, TensorOptions = {}),
     randn(IntArrayRef, TensorOptions = {}),
+    from_blob(void *, IntArrayRef, TensorOptions = {}),
+    from_blob(void *, IntArrayRef, IntArrayRef, TensorOptions = {}),
     full(IntArrayRef, Scalar, TensorOptions = {});
-Tensor empty_like(const Tensor &, TensorOptions = {}),
-    ones_like(const Tensor &, TensorOptions = {}),
-    zeros_like(const Tensor &, TensorOptions = {}),
-    full_like(const Tensor &, Scalar, TensorOptions = {});
-Tensor matmul(const Tensor &, const Tensor &),
-operator+(const Tensor &, const Tensor &),
-operator-(const Tensor &, const Tensor &),
-operator*(const Tensor &, const Tensor &),
-operator/(const Tensor &, const Tensor &);
-Tensor add(const Tensor &, const Tensor &), mul(const Tensor &, const Tensor &),
-    transpose(const Tensor &, int64_t, int64_t);
+Tensor empty_like(const Tensor &, TensorOptions = {}, __Any = {}),
+    ones_like(const Tensor &, TensorOptions = {}, __Any = {}),
+    zeros_like(const Tensor &, TensorOptions = {}, __Any = {}),
+    rand_like(const Tensor &, TensorOptions = {}),
+    randn_like(const Tensor &, TensorOptions = {}),
+    full_like(const Tensor &, Scalar, TensorOptions = {}),
+    reshape(const Tensor &, IntArrayRef);
+Tensor max(const Tensor &), min(const Tensor &),
+    max(const Tensor &, const Tensor &), min(const Tensor &, const Tensor &);
+std::tuple<Tensor, Tensor> max(const Tensor &, int64_t, bool = false),
+    min(const Tensor &, int64_t, bool = false),
+    sort(const Tensor &, SMEMLINT_ANY), topk(const Tensor &, SMEMLINT_ANY),
+    _unique(const Tensor &, SMEMLINT_ANY);
+std::tuple<Tensor, Tensor, Tensor> unique_dim(const Tensor &, SMEMLINT_ANY),
+    unique_consecutive(const Tensor &, SMEMLINT_ANY);
+int64_t numel(const Tensor &), size(const Tensor &, int64_t);
 Device device_of(const Tensor &);
 
-template <class T>
-using opmath_type =
-    std::conditional_t<sizeof(T) == 2 && !std::is_integral_v<T>, float, T>;
-template <class T, bool IsCuda>
-using acc_type =
-    std::conditional_t<std::is_integral_v<T>, int64_t, opmath_type<T>>;
+#define SMEMLINT_FUNCTION(Name) Tensor Name(const Tensor &, SMEMLINT_ANY);
+SMEMLINT_OPERATIONS(SMEMLINT_FUNCTION)
+#undef SMEMLINT_FUNCTION
+#define SMEMLINT_FUNCTION(Name) Tensor Name(SMEMLINT_ANY, SMEMLINT_ANY);
+SMEMLINT_ONLY_FUNCTIONS(SMEMLINT_FUNCTION)
+#undef SMEMLINT_FUNCTION
 
-template <class T> constexpr T ceil_div(T a, T b) { return (a + b - 1) / b; }
+#define SMEMLINT_OPERATOR(Op)                                                  \
+  Tensor operator Op(const Tensor &, const Tensor &),                          \
+  operator Op(const Tensor &, Scalar), operator Op(Scalar, const Tensor &);
+// clang-format off
+SMEMLINT_OPERATOR(+) SMEMLINT_OPERATOR(-) SMEMLINT_OPERATOR(*)
+SMEMLINT_OPERATOR(/) SMEMLINT_OPERATOR(%) SMEMLINT_OPERATOR(&)
+SMEMLINT_OPERATOR(|) SMEMLINT_OPERATOR(<) SMEMLINT_OPERATOR(<=)
+SMEMLINT_OPERATOR(>) SMEMLINT_OPERATOR(>=) SMEMLINT_OPERATOR(==)
+SMEMLINT_OPERATOR(!=)
+// clang-format on
+#undef SMEMLINT_OPERATOR
+
+namespace indexing {
+struct Slice {
+  Slice(SMEMLINT_ANY);
+};
+constexpr nullopt_t None = nullopt, Ellipsis = nullopt;
+} // namespace indexing
+
+struct TensorArg {
+  TensorArg(const Tensor &, const char *, int);
+};
+using CheckedFrom = const char *;
+void checkAllSameGPU(SMEMLINT_ANY), checkAllSameType(SMEMLINT_ANY),
+    checkAllContiguous(SMEMLINT_ANY), checkSameGPU(SMEMLINT_ANY),
+    checkSameType(SMEMLINT_ANY), checkContiguous(SMEMLINT_ANY),
+    checkScalarType(SMEMLINT_ANY), checkDeviceType(SMEMLINT_ANY);
 
 } // namespace at
 

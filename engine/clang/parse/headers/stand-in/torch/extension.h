@@ -1,55 +1,112 @@
-// What a PyTorch extension uses around its kernels: checks, dispatch, streams
-// and bindings.
+// What a PyTorch extension uses around its kernels: checks, streams, guards and
+// random generators, and the parts that have files of their own.
 
 #pragma once
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
+#include <functional>
 #include <iostream>
-#include <limits>
-#include <smemlint/tensor.h>
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <smemlint/bindings.h>
+#include <smemlint/dispatch.h>
+#include <sstream>
+#include <stdexcept>
 
-namespace c10::cuda {
+#define TORCH_VERSION_MAJOR 2
+#define TORCH_VERSION_MINOR 9
+#define TORCH_API
+
+struct cublasContext;
+
+namespace c10 {
+
+// It changes the device, the stream or the mode of autograd for a scope.
+struct __Guard {
+  __Guard() = default;
+  template <class T> __Guard(const T &) {}
+  void set_index(DeviceIndex), set_device(Device), reset_device(Device);
+};
+using DeviceGuard = __Guard;
+using OptionalDeviceGuard = __Guard;
+using AutoGradMode = __Guard;
+using InferenceMode = __Guard;
+using NoGradGuard = __Guard;
+
+struct GradMode {
+  static bool is_enabled();
+};
+
+struct DataPtr {
+  void *get() const;
+};
+struct Allocator {
+  DataPtr allocate(size_t);
+};
+
+namespace cuda {
 
 struct CUDAStream {
   cudaStream_t stream() const;
   operator cudaStream_t() const;
+  DeviceIndex device_index() const;
+  void synchronize() const;
 };
-CUDAStream getCurrentCUDAStream(DeviceIndex = -1);
-CUDAStream getDefaultCUDAStream(DeviceIndex = -1);
-DeviceIndex current_device();
+CUDAStream getCurrentCUDAStream(DeviceIndex = -1),
+    getDefaultCUDAStream(DeviceIndex = -1),
+    getStreamFromPool(bool = false, DeviceIndex = -1),
+    getStreamFromExternal(cudaStream_t, DeviceIndex);
+void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex),
+    device_synchronize();
+DeviceIndex current_device(), device_count();
 
-struct CUDAGuard {
-  template <class T> CUDAGuard(const T &) {}
+using CUDAGuard = __Guard;
+using OptionalCUDAGuard = __Guard;
+using CUDAStreamGuard = __Guard;
+
+namespace CUDACachingAllocator {
+Allocator *get();
+void *raw_alloc(size_t), raw_delete(void *);
+} // namespace CUDACachingAllocator
+
+} // namespace cuda
+} // namespace c10
+
+namespace at {
+
+struct CUDAGeneratorImpl {
+  PhiloxCudaState philox_cuda_state(uint64_t);
+  std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t);
+  std::mutex mutex_;
 };
-using OptionalCUDAGuard = CUDAGuard;
+struct Generator {
+  template <class T> T *get() const;
+  std::mutex &mutex() const;
+};
+template <class T> T *check_generator(const optional<Generator> &);
+template <class T>
+T *get_generator_or_default(const optional<Generator> &, const Generator &);
 
-} // namespace c10::cuda
-
-namespace at::cuda {
+namespace cuda {
 
 using namespace c10::cuda;
 
-inline cudaDeviceProp *getDeviceProperties(int device) {
-  static cudaDeviceProp properties;
-  cudaGetDeviceProperties(&properties, device);
-  return &properties;
-}
-inline cudaDeviceProp *getCurrentDeviceProperties() {
-  return getDeviceProperties(0);
-}
+cudaDeviceProp *getDeviceProperties(int), *getCurrentDeviceProperties();
+void synchronize(int64_t = -1);
+cublasContext *getCurrentCUDABlasHandle();
 constexpr int warp_size() { return 32; }
 template <class T> constexpr T ATenCeilDiv(T a, T b) { return ceil_div(a, b); }
 
-} // namespace at::cuda
+namespace detail {
+const Generator &getDefaultCUDAGenerator(DeviceIndex = -1);
+bool canUse32BitIndexMath(const Tensor &, int64_t = INT32_MAX);
+} // namespace detail
 
-#ifdef __CUDACC__
-template <class T, class V> __device__ T gpuAtomicAdd(T *p, V v) {
-  return atomicAdd_any(p, T(v));
-}
-__device__ c10::Half atomicAdd(c10::Half *, c10::Half);
-__device__ c10::BFloat16 atomicAdd(c10::BFloat16 *, c10::BFloat16);
-#endif
+} // namespace cuda
+} // namespace at
 
 #define TORCH_CHECK(Condition, ...)                                            \
   if (!(Condition)) {                                                          \
@@ -63,114 +120,20 @@ __device__ c10::BFloat16 atomicAdd(c10::BFloat16 *, c10::BFloat16);
 #define TORCH_CHECK_GT(A, B) TORCH_CHECK((A) > (B))
 #define TORCH_CHECK_ARG TORCH_CHECK
 #define TORCH_CHECK_VALUE TORCH_CHECK
+#define TORCH_CHECK_INDEX TORCH_CHECK
+#define TORCH_CHECK_TYPE TORCH_CHECK
+#define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT_DEBUG_ONLY TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 #define AT_ERROR(...) ::abort()
 #define TORCH_WARN(...) ((void)0)
+#define TORCH_WARN_ONCE TORCH_WARN
+#define C10_THROW_ERROR(...) ::abort()
 #define CUDA_KERNEL_ASSERT assert
 #define C10_CUDA_CHECK(Call) TORCH_CHECK((Call) == cudaSuccess)
+#define C10_CUDA_CHECK_WARN(Call) ((void)(Call))
+#define TORCH_CUDABLAS_CHECK(Call) TORCH_CHECK((Call) == 0)
 #define AT_CUDA_CHECK C10_CUDA_CHECK
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
-
-namespace c10::impl {
-template <ScalarType> struct ScalarTypeToCPPType;
-#define SMEMLINT_SCALAR(Name, T)                                               \
-  template <> struct ScalarTypeToCPPType<ScalarType::Name> {                   \
-    using type = T;                                                            \
-  };
-SMEMLINT_SCALAR(Byte, uint8_t)
-SMEMLINT_SCALAR(Char, int8_t)
-SMEMLINT_SCALAR(Short, int16_t)
-SMEMLINT_SCALAR(Int, int32_t)
-SMEMLINT_SCALAR(Long, int64_t)
-SMEMLINT_SCALAR(Half, Half)
-SMEMLINT_SCALAR(Float, float)
-SMEMLINT_SCALAR(Double, double)
-SMEMLINT_SCALAR(Bool, bool)
-SMEMLINT_SCALAR(BFloat16, BFloat16)
-#undef SMEMLINT_SCALAR
-template <ScalarType Type>
-using ScalarTypeToCPPTypeT = typename ScalarTypeToCPPType<Type>::type;
-} // namespace c10::impl
-
-// clang-format off
-#define AT_DISPATCH_SWITCH(Type, Name, ...)                                    \
-  [&] {                                                                        \
-    switch (static_cast<::c10::ScalarType>(Type)) {                            \
-      __VA_ARGS__                                                              \
-    default:                                                                   \
-      ::abort();                                                               \
-    }                                                                          \
-  }()
-#define AT_DISPATCH_CASE(Type, ...)                                            \
-  case Type: {                                                                 \
-    using scalar_t = ::c10::impl::ScalarTypeToCPPType<Type>::type;             \
-    return __VA_ARGS__();                                                      \
-  }
-#define AT_DISPATCH_CASE_FLOATING_TYPES(...)                                   \
-  AT_DISPATCH_CASE(::c10::kDouble, __VA_ARGS__)                                \
-  AT_DISPATCH_CASE(::c10::kFloat, __VA_ARGS__)
-#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                   \
-  AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)                                  \
-  AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__)                                  \
-  AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__)                                 \
-  AT_DISPATCH_CASE(::c10::kInt, __VA_ARGS__)                                   \
-  AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__)
-#define AT_DISPATCH_CASE_ALL_TYPES(...)                                        \
-  AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__)                                 \
-  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)
-
-#define SMEMLINT_DISPATCH(Set, Type, Name, ...)                                \
-  AT_DISPATCH_SWITCH(Type, Name, AT_DISPATCH_CASE_##Set##_TYPES(__VA_ARGS__))
-#define SMEMLINT_DISPATCH1(Set, A, Type, Name, ...)                            \
-  AT_DISPATCH_SWITCH(Type, Name, AT_DISPATCH_CASE_##Set##_TYPES(__VA_ARGS__)   \
-                     AT_DISPATCH_CASE(A, __VA_ARGS__))
-#define SMEMLINT_DISPATCH2(Set, A, B, Type, Name, ...)                         \
-  AT_DISPATCH_SWITCH(Type, Name, AT_DISPATCH_CASE_##Set##_TYPES(__VA_ARGS__)   \
-                     AT_DISPATCH_CASE(A, __VA_ARGS__)                          \
-                     AT_DISPATCH_CASE(B, __VA_ARGS__))
-// clang-format on
-
-#define AT_DISPATCH_ALL_TYPES(...) SMEMLINT_DISPATCH(ALL, __VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES_AND(...) SMEMLINT_DISPATCH1(ALL, __VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES_AND2(...) SMEMLINT_DISPATCH2(ALL, __VA_ARGS__)
-#define AT_DISPATCH_INTEGRAL_TYPES(...) SMEMLINT_DISPATCH(INTEGRAL, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES(...) SMEMLINT_DISPATCH(FLOATING, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND(...)                                    \
-  SMEMLINT_DISPATCH1(FLOATING, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND2(...)                                   \
-  SMEMLINT_DISPATCH2(FLOATING, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...)                               \
-  SMEMLINT_DISPATCH1(FLOATING, ::c10::kHalf, __VA_ARGS__)
-
-// A binding only says that Python may call a function with any arguments, which
-// is assumed of every function that has no caller.
-namespace pybind11 {
-
-struct arg {
-  arg(const char *);
-  template <class T> arg operator=(T &&);
-};
-
-struct module_ {
-  template <class... T> module_ &def(T &&...);
-  template <class... T> module_ &impl(T &&...);
-  const char *&doc();
-};
-using module = module_;
-
-} // namespace pybind11
-
-namespace py = pybind11;
-
-#define PYBIND11_MODULE(Name, Module) SMEMLINT_BINDINGS(__COUNTER__, Module)
-#define TORCH_LIBRARY PYBIND11_MODULE
-#define TORCH_LIBRARY_FRAGMENT PYBIND11_MODULE
-#define TORCH_LIBRARY_IMPL(Name, Key, Module) PYBIND11_MODULE(Name, Module)
-#define TORCH_FN(...) __VA_ARGS__
-#define TORCH_SELECTIVE_NAME(Name) Name
-#define SMEMLINT_BINDINGS(Number, Module)                                      \
-  SMEMLINT_NUMBERED_BINDINGS(Number, Module)
-#define SMEMLINT_NUMBERED_BINDINGS(Number, Module)                             \
-  static void __bindings_##Number(::pybind11::module_ &Module)
