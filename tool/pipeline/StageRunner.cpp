@@ -142,10 +142,10 @@ Error StageRunner::parseInto(std::vector<ParsedUnit> &Parsed,
   progress("parsing", 0, Tasks.size());
   Error Failed = runInWorkers(Tasks, Options.Jobs);
   // Later parses of the file, and nvcc, then need not find them out again.
-  for (ParsedUnit &Unit : drop_begin(Parsed, First)) {
-    append_range(Unit.Source.Request.Flags, Unit.Packed.InferredFlags);
-    append_range(Unit.Source.InferredFlags, Unit.Packed.InferredFlags);
-  }
+  for (ParsedUnit &Unit : drop_begin(Parsed, First))
+    for (Guess Each : Unit.Packed.Guesses)
+      Unit.Source.InferredFlags.push_back(
+          applyGuess(Each, Unit.Source.Request));
   return Failed;
 }
 

@@ -59,9 +59,9 @@ AnalysisOptions optionsFor(ArrayRef<const ParsedUnit *> Units) {
 }
 
 PackedUnit pack(ParseResult Parsed) {
-  return {ir::serialize(Parsed.Unit),      std::move(Parsed.Problems),
-          std::move(Parsed.Dependencies),  linkageOf(Parsed.Unit),
-          std::move(Parsed.InferredFlags), std::move(Parsed.Gaps)};
+  return {ir::serialize(Parsed.Unit),     std::move(Parsed.Problems),
+          std::move(Parsed.Dependencies), linkageOf(Parsed.Unit),
+          std::move(Parsed.Guesses),      std::move(Parsed.Gaps)};
 }
 
 IntEqClasses groupBySymbols(ArrayRef<ParsedUnit> Units) {

@@ -23,7 +23,7 @@ struct PackedUnit {
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
   Linkage Links;
-  std::vector<std::string> InferredFlags;
+  std::vector<Guess> Guesses;
   ParseGaps Gaps;
 };
 

@@ -25,7 +25,7 @@ struct ProjectOptions {
 struct SourceUnit {
   /// Without Overlay and PrecompiledDirectory.
   ParseRequest Request;
-  /// The last of Request's flags, which nobody gave and which its code needs.
+  /// The flags in Request that nobody gave, and that its code needs.
   std::vector<std::string> InferredFlags;
   /// For the file's further compile commands, if they may change its meaning.
   std::vector<ParseRequest> OtherCommands;

@@ -83,10 +83,12 @@ std::vector<SourceUnit> variantsOf(const ParsedUnit &Parsed) {
   };
   for (const VirtualArch &Arch : Parsed.Packed.Gaps.OtherArchs)
     Add("for " + Arch.name()).Request.OnlyFor = Arch;
+  std::vector<std::string> Given = Source.Request.Flags;
+  erase_if(Given, [&](const std::string &Flag) {
+    return is_contained(Source.InferredFlags, Flag);
+  });
   for (const ParseRequest &Other : Source.OtherCommands)
-    Add(describeFlags(Other.Flags, ArrayRef(Source.Request.Flags)
-                                       .drop_back(Source.InferredFlags.size())))
-        .Request = Other;
+    Add(describeFlags(Other.Flags, Given)).Request = Other;
   return Variants;
 }
 

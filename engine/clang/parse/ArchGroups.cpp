@@ -32,7 +32,7 @@ std::vector<VirtualArch> groupArchs(const ParseRequest &Request,
   MapVector<size_t, VirtualArch> Groups;
   for (const VirtualArch &Arch : Named) {
     size_t Tokens =
-        MayDiffer ? File.Preprocess(flagsToChangeArch(Named[0], Arch)).Hash : 0;
+        MayDiffer ? File.TokenHashWith(flagsToChangeArch(Named[0], Arch)) : 0;
     std::vector<uint32_t> &RunsOn =
         Groups.try_emplace(Tokens, Arch).first->second.RunsOn;
     for (uint32_t Real : Arch.RunsOn)

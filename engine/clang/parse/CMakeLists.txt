@@ -20,7 +20,7 @@ smemlint_library(toolkit SOURCES Toolkit.cpp)
 smemlint_library(frontend
   SOURCES ArchConditionals.cpp BuiltinHeaders.cpp Compilation.cpp
           CompilerMacros.cpp Dialect.cpp DroppedKernels.cpp ExecutionSpaces.cpp
-          Frontend.cpp Insertions.cpp Instantiations.cpp Layers.cpp
+          Frontend.cpp Guesses.cpp Insertions.cpp Instantiations.cpp Layers.cpp
           LibraryBodies.cpp PaddedText.cpp PrecompiledStore.cpp
           ProblemCollector.cpp SkipLog.cpp SourceSurvey.cpp Workarounds.cpp
   LINK smemlint_toolkit smemlint_text smemlint_clang)

@@ -145,28 +145,19 @@ private:
 /// It has an AST only because a precompiled header needs one to load into.
 class PreprocessAction : public Action {
 public:
-  PreprocessAction(const Compilation &Job, ParseLog &Log, Preprocessed &Result)
-      : Action(Job, Log, nullptr), Log(Log), Result(Result) {}
+  using Reader = llvm::function_ref<void(Preprocessor &)>;
+
+  PreprocessAction(const Compilation &Job, ParseLog &Log, Reader Read)
+      : Action(Job, Log, nullptr), Read(Read) {}
 
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
-    const SourceManager &Sources = PP.getSourceManager();
     PP.EnterMainSourceFile();
-    SmallString<64> Storage;
-    Token Next = {};
-    for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next))
-      if (!Next.isAnnotation() && !Sources.isInSystemHeader(Next.getLocation()))
-        Result.Hash =
-            llvm::hash_combine(Result.Hash, Next.getKind(),
-                               Next.isLiteral() || Next.getIdentifierInfo()
-                                   ? PP.getSpelling(Next, Storage)
-                                   : "");
-    Result.Seen = Log.Skips.seenLines(Sources);
+    Read(PP);
   }
 
 private:
-  ParseLog &Log;
-  Preprocessed &Result;
+  Reader Read;
 };
 
 std::unique_ptr<llvm::MemoryBuffer>
@@ -286,12 +277,33 @@ Expected<CompiledHeader> precompile(const Compilation &Job) {
                         {Log.Dependencies.begin(), Log.Dependencies.end()}};
 }
 
-Preprocessed preprocess(const Compilation &Job) {
+SeenLines seenLines(const Compilation &Job) {
   ParseLog Log;
-  Preprocessed Result;
-  PreprocessAction Lex(Job, Log, Result);
+  SeenLines Seen;
+  auto Read = [&](Preprocessor &PP) {
+    PP.SetMacroExpansionOnlyInDirectives();
+    PP.LexTokensUntilEOF();
+    Seen = Log.Skips.seenLines(PP.getSourceManager());
+  };
+  PreprocessAction Lex(Job, Log, Read);
   llvm::consumeError(run(Job, Lex, Log));
-  return Result;
+  return Seen;
+}
+
+size_t tokenHash(const Compilation &Job) {
+  ParseLog Log;
+  size_t Hash = 0;
+  auto Read = [&](Preprocessor &PP) {
+    SmallString<64> Storage;
+    Token Next = {};
+    for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next))
+      if (!Next.isAnnotation() &&
+          !PP.getSourceManager().isInSystemHeader(Next.getLocation()))
+        Hash = llvm::hash_combine(Hash, PP.getSpelling(Next, Storage));
+  };
+  PreprocessAction Lex(Job, Log, Read);
+  llvm::consumeError(run(Job, Lex, Log));
+  return Hash;
 }
 
 llvm::Error compile(const Compilation &Job,

@@ -3,7 +3,6 @@
 #ifndef SMEMLINT_ENGINE_CLANG_PARSE_COMPILATION_H
 #define SMEMLINT_ENGINE_CLANG_PARSE_COMPILATION_H
 
-#include "engine/clang/parse/Frontend.h"
 #include "engine/clang/parse/PrecompiledStore.h"
 #include "engine/clang/parse/ProblemCollector.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -28,8 +27,11 @@ struct Compilation {
 /// Fails if the header has an error.
 llvm::Expected<CompiledHeader> precompile(const Compilation &Job);
 
-/// Runs only the preprocessor. A failure leaves the result empty.
-Preprocessed preprocess(const Compilation &Job);
+/// Runs only the preprocessor's directives. A failure leaves the result empty.
+SeenLines seenLines(const Compilation &Job);
+
+/// Runs only the preprocessor, and hashes what the project's files expand to.
+size_t tokenHash(const Compilation &Job);
 
 /// Parses the file and, unless that fails, calls \p Use while the AST lives.
 llvm::Error

@@ -1,6 +1,7 @@
 #include "engine/clang/parse/Frontend.h"
 #include "engine/clang/parse/BuiltinHeaders.h"
 #include "engine/clang/parse/Compilation.h"
+#include "engine/clang/parse/Guesses.h"
 #include "engine/clang/parse/Layers.h"
 #include "engine/clang/parse/PaddedText.h"
 #include "clang/AST/ASTContext.h"
@@ -184,12 +185,14 @@ private:
     for (clang::SourceRange Range : Log.Tests.Dependent)
       File.ArchDependent.emplace_back(spanOf(Sources, Range.getBegin()))
           .EndLine = spanOf(Sources, Range.getEnd()).Line;
-    File.Preprocess = [&](ArrayRef<std::string> More) {
+    auto With = [&](ArrayRef<std::string> More) {
       Compilation Other = Job;
       Other.AtPause = nullptr;
       append_range(Other.Flags, More);
-      return preprocess(Other);
+      return Other;
     };
+    File.LinesWith = [&](auto More) { return seenLines(With(More)); };
+    File.TokenHashWith = [&](auto More) { return tokenHash(With(More)); };
     Use(File);
   }
 
@@ -210,37 +213,56 @@ private:
   size_t RequiredLayers = 0;
 };
 
+/// A request, as changed by the guesses so far.
+struct Trial {
+  ParseRequest Request;
+  std::vector<Guess> Made, Failed;
+  /// The number of errors before the last guess.
+  size_t ErrorsToBeat = SIZE_MAX;
+};
+
+/// Returns false, with no call of \p Use, if the last guess did not help.
+Expected<bool> runTrial(Trial Now, function_ref<void(ParsedFile &)> Use,
+                        const Pause *Stop = nullptr) {
+  size_t Errors = SIZE_MAX;
+  std::optional<Guess> Next;
+  auto IsFinal = [&](const ParseLog &Log) {
+    Errors = Log.Errors.size();
+    for (Guess Each : Log.Guesses)
+      if (!Next && mayGuess(Now.Request, Each) &&
+          !is_contained(Now.Failed, Each))
+        Next = Each;
+    return Errors < Now.ErrorsToBeat && !Next;
+  };
+  auto UseWithGuesses = [&](ParsedFile &File) {
+    File.Guesses = Now.Made;
+    Use(File);
+  };
+  Error Failure = Frontend(Now.Request, Stop).run(UseWithGuesses, IsFinal);
+  if (Now.ErrorsToBeat != SIZE_MAX && Errors >= Now.ErrorsToBeat) {
+    consumeError(std::move(Failure));
+    return false;
+  }
+  if (Failure)
+    return Failure;
+  if (!Next)
+    return true;
+
+  Trial Further = Now;
+  applyGuess(Further.Made.emplace_back(*Next), Further.Request);
+  Further.ErrorsToBeat = Errors;
+  if (Expected<bool> Helped = runTrial(std::move(Further), Use);
+      !Helped || *Helped)
+    return Helped;
+  Now.Failed.push_back(*Next);
+  return runTrial(std::move(Now), Use);
+}
+
 } // namespace
 
 Error runFrontend(const ParseRequest &Request,
                   function_ref<void(ParsedFile &)> Use, const Pause *Stop) {
-  bool NamesStandard = any_of(
-      Request.Flags, [](StringRef Flag) { return Flag.starts_with("-std="); });
-  // C++20 breaks some older code, so it is kept only if it has fewer errors.
-  size_t ErrorsToBeat = 0;
-  auto IsCxx17 = [&](const ParseLog &Log) {
-    if (Log.SuggestsCxx20 && !NamesStandard)
-      ErrorsToBeat = Log.Errors.size();
-    return ErrorsToBeat == 0;
-  };
-  if (Error Failure = Frontend(Request, Stop).run(Use, IsCxx17);
-      Failure || ErrorsToBeat == 0)
-    return Failure;
-
-  ParseRequest Newer = Request;
-  Newer.Flags.emplace_back("-std=c++20");
-  bool IsBetter = false;
-  auto UseNewer = [&](ParsedFile &File) {
-    File.InferredFlags = {Newer.Flags.back()};
-    Use(File);
-  };
-  Error Failure = Frontend(Newer, nullptr).run(UseNewer, [&](auto &Log) {
-    return IsBetter = Log.Errors.size() < ErrorsToBeat;
-  });
-  if (IsBetter)
-    return Failure;
-  consumeError(std::move(Failure));
-  return Frontend(Request, nullptr).run(Use);
+  return runTrial({Request}, Use, Stop).takeError();
 }
 
 } // namespace smemlint

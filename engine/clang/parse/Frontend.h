@@ -10,13 +10,6 @@
 
 namespace smemlint {
 
-/// What the preprocessor alone makes of a file.
-struct Preprocessed {
-  SeenLines Seen;
-  /// Of the tokens that the project's files expand to.
-  size_t Hash = 0;
-};
-
 /// Library declarations come lazily from precompiled headers, so walking the
 /// whole translation unit is slow: start from the context's traversal scope,
 /// which holds the top-level declarations outside system headers. A library
@@ -32,15 +25,18 @@ struct ParsedFile {
   std::vector<ParseProblem> Problems;
   std::vector<std::string> Dependencies;
   std::vector<DroppedKernel> Dropped;
-  std::vector<std::string> InferredFlags;
+  /// What was added to the request.
+  std::vector<Guess> Guesses;
   bool IsCuda = true;
   /// The project's files that were read, by absolute path.
   std::map<std::string, llvm::StringRef> Texts;
   SeenLines Seen;
   /// The text whose meaning may depend on the architecture.
   std::vector<SourceSpan> ArchDependent;
-  /// Runs the preprocessor over the file again, with more flags.
-  std::function<Preprocessed(llvm::ArrayRef<std::string>)> Preprocess;
+  /// These run the preprocessor over the file again, with more flags; see
+  /// Compilation.h.
+  std::function<SeenLines(llvm::ArrayRef<std::string>)> LinesWith;
+  std::function<size_t(llvm::ArrayRef<std::string>)> TokenHashWith;
 };
 
 /// Calls \p Use once for each pass, unless it fails.

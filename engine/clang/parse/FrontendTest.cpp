@@ -229,6 +229,7 @@ TEST(Workarounds, SpellingsThatOnlyNvccTakes) {
       __shared__ __device__ volatile int b;
       auto thread = threadIdx;
       auto block = blockDim;
+      asm("st.v2.u32 [%0], {%1, %2};" ::"l"(p) "r"(1) "r"(2) : "memory");
     #pragma unroll
       *p = thread.x + block.y;
     }
@@ -266,8 +267,11 @@ TEST(Dialect, ClusterGroup) {
     __global__ void k() { cooperative_groups::this_cluster().sync(); })");
   if (Request.Toolkit.empty())
     GTEST_SKIP() << "no CUDA toolkit is installed";
+  EXPECT_THAT(outline(Request).Problems, IsEmpty());
   Request.Archs = {90};
   EXPECT_THAT(outline(Request).Problems, IsEmpty());
+  Request.Archs = {80};
+  EXPECT_THAT(outline(Request).Problems, SizeIs(1));
 }
 
 TEST(Workarounds, MacroOfAbsentHeader) {

@@ -11,7 +11,9 @@ static void enter(Preprocessor &PP, StringRef Words, SourceLocation Place) {
   for (StringRef Word : llvm::split(Words, ' ')) {
     Token &Next = Tokens.emplace_back();
     Next.startToken();
-    if (Word == "(" || Word == ")") {
+    if (Word == ",") {
+      Next.setKind(tok::comma);
+    } else if (Word == "(" || Word == ")") {
       Next.setKind(Word == "(" ? tok::l_paren : tok::r_paren);
     } else {
       Next.setIdentifierInfo(PP.getIdentifierInfo(Word));

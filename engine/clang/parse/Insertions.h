@@ -15,8 +15,8 @@ namespace smemlint {
 
 class Insertions {
 public:
-  /// \p Words are names and round brackets, separated by spaces; no macro is
-  /// expanded. In a macro, they go into its every expansion.
+  /// \p Words are names, commas and round brackets, separated by spaces; no
+  /// macro is expanded. In a macro, they go into its every expansion.
   void addBefore(const clang::Preprocessor &PP, clang::SourceLocation Place,
                  llvm::StringRef Words);
   /// This must outlive \p PP's work.

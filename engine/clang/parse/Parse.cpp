@@ -84,12 +84,15 @@ llvm::Expected<ParseResult> parse(const ParseRequest &Request,
   ParseResult Result;
   bool HasDropped = false;
   auto Lower = [&](ParsedFile &File) {
-    explainErrors(Request, File);
+    ParseRequest Parsed = Request;
+    for (Guess Each : File.Guesses)
+      applyGuess(Each, Parsed);
+    explainErrors(Parsed, File);
     lower(File.Context, File.Errors, File.Which, Result.Unit);
     if (File.Which != Pass::Host)
-      accountForKernels(Request, File, Result);
+      accountForKernels(Parsed, File, Result);
     HasDropped |= !File.Dropped.empty();
-    Result.InferredFlags = std::move(File.InferredFlags);
+    Result.Guesses = File.Guesses;
     addNew(Result.Problems, std::move(File.Problems));
     addNew(Result.Dependencies, std::move(File.Dependencies));
   };

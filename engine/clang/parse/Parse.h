@@ -38,6 +38,12 @@ struct ParseRequest {
   std::map<std::string, std::string> Overlay;
 };
 
+/// What a file may turn out to need, although no flag says so.
+enum class Guess : uint8_t { Cxx20, NewerArch };
+
+/// Returns the flag that the guess stands for.
+std::string applyGuess(Guess Which, ParseRequest &To);
+
 /// An absent header or a compile error that the parse went on past.
 struct ParseProblem {
   SourceSpan Where;
@@ -84,7 +90,7 @@ struct ParseResult {
   /// was looked for: a new file there would change the result.
   std::vector<std::string> Dependencies;
   /// Those that the file turned out to need, and was parsed with.
-  std::vector<std::string> InferredFlags;
+  std::vector<Guess> Guesses;
   ParseGaps Gaps;
 };
 

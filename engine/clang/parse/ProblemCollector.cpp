@@ -1,5 +1,6 @@
 #include "engine/clang/parse/ProblemCollector.h"
 #include "engine/clang/parse/BuiltinHeaders.h"
+#include "engine/clang/parse/Guesses.h"
 #include "engine/clang/parse/Instantiations.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -8,7 +9,6 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -68,34 +68,6 @@ ErrorKind kindOf(unsigned Id) {
   }
 }
 
-bool suggestsCxx20(const Diagnostic &Info, StringRef Message) {
-  switch (Info.getID()) {
-  case diag::err_auto_not_allowed:
-  case diag::err_lambda_in_invalid_context:
-  case diag::err_lambda_unevaluated_operand:
-  case diag::err_template_nontype_parm_bad_structural_type:
-    return true;
-  default:
-    break;
-  }
-  if (Message.contains_insensitive("c++20") || Message.contains(" in 'std::") ||
-      Message.contains(" in namespace 'std") ||
-      Message.contains(" in namespace 'cuda::std"))
-    return true;
-  if (Info.getLocation().isInvalid())
-    return false;
-  const SourceManager &Sources = Info.getSourceManager();
-  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Info.getLocation());
-  StringRef Text = Sources.getBufferData(File);
-  static const llvm::Regex NewWords(
-      "<=>|explicit *[(]|(^|[^[:alnum:]_])(concept|requires|consteval|"
-      "constinit|char8_t|co_await|co_return|co_yield)($|[^[:alnum:]_])");
-  return NewWords.match(
-      Text.slice(Text.rfind('\n', Offset) + 1, Text.find('\n', Offset))
-          .split("//")
-          .first);
-}
-
 /// Whether a library's declaration or macro may have taken a project's name.
 bool mayBeNameClash(const Diagnostic &Info) {
   switch (Info.getID()) {
@@ -132,7 +104,8 @@ public:
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     suggestRepair(Info, Message);
-    Log.SuggestsCxx20 = Log.SuggestsCxx20 || suggestsCxx20(Info, Message);
+    if (std::optional<Guess> Cure = guessFor(Info, Message))
+      Log.Guesses.insert(*Cure);
     RecoveredError Error{placesOf(Info), std::string(Message),
                          kindOf(Info.getID())};
     Log.Problems.push_back(problemFor(Error));
@@ -149,6 +122,11 @@ private:
     case diag::err_expected_expression:
       joinLaunchBrackets(Info.getSourceManager(), Info.getLocation(),
                          Log.Wanted);
+      Log.Wanted.WithoutLibraryLayers |= mayBeNameClash(Info);
+      break;
+    case diag::err_expected:
+      separateAsmOperands(Compiler.getPreprocessor(), Info.getLocation(),
+                          Log.Wanted);
       Log.Wanted.WithoutLibraryLayers |= mayBeNameClash(Info);
       break;
     case diag::err_template_kw_missing:

@@ -25,8 +25,8 @@ struct ParseLog {
   KernelMarks Kernels;
   SkipLog Skips;
   Workarounds Wanted;
-  /// Some error may come of reading C++20 as C++17.
-  bool SuggestsCxx20 = false;
+  /// Those that may cure some error.
+  std::set<Guess> Guesses;
   /// Clang gave up, and never read the rest of the file.
   bool IsCutOff = false;
 };

@@ -1,4 +1,6 @@
 #include "engine/clang/parse/SkipReasons.h"
+#include "engine/clang/parse/Dialect.h"
+#include "engine/clang/parse/Guesses.h"
 #include "engine/clang/parse/ProblemCollector.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
@@ -48,6 +50,9 @@ void explainErrors(const ParseRequest &Request, ParsedFile &File) {
     LacksName |= Error.Kind == ErrorKind::UnknownName;
     if (Error.Kind == ErrorKind::Syntax && !LacksName)
       Error.Message += "; correct the syntax";
+    else if (suggestsNewerArch(Error.Message) && !Request.Archs.empty() &&
+             parsedArch(Request).Number < 90)
+      Error.Message += "; if it is written for a newer GPU, use --arch=sm_90a";
     else if (LacksName && !Absent.empty())
       Error.Message = absentHeaderCause(Absent.getArrayRef());
     else if (HasStandIn)

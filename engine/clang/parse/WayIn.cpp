@@ -14,8 +14,7 @@ constexpr size_t MaxPreprocessorRuns = 24;
 
 /// One of each generation, in the order of trial. A suffix only adds features.
 constexpr std::pair<uint32_t, char> CandidateArchs[] = {
-    {90, 'a'}, {100, 'a'}, {120, 'a'}, {89, 0},
-    {80, 0},   {75, 0},    {70, 0},    {60, 0}};
+    {90, 'a'}, {100, 'a'}, {120, 'a'}, {80, 0}, {75, 0}, {70, 0}, {60, 0}};
 
 /// The branches of \p Whole up to the one that holds \p Line.
 ArrayRef<Branch> branchesUpTo(const TextConditional &Whole, unsigned Line) {
@@ -105,7 +104,7 @@ bool WayIn::shows(const std::vector<std::string> &Flags,
   if (Known == Tried.end()) {
     if (Tried.size() == MaxPreprocessorRuns)
       return false;
-    Known = Tried.emplace(Flags, File.Preprocess(Flags).Seen).first;
+    Known = Tried.emplace(Flags, File.LinesWith(Flags)).first;
   }
   return Known->second.has(Line.Where.File, Line.Where.Line);
 }

@@ -143,6 +143,24 @@ void convertBuiltinVariable(const Preprocessor &PP, SourceLocation Place,
                                                    : "( uint3 )");
 }
 
+void separateAsmOperands(const Preprocessor &PP, SourceLocation Place,
+                         Workarounds &To) {
+  const SourceManager &Sources = PP.getSourceManager();
+  Place = Sources.getSpellingLoc(Place);
+  const char *Operand = "(\"[=+]?[a-z]\" *[(])";
+  if (matchFrom(Sources, Place, Twine("^") + Operand).empty())
+    return;
+  // Clang skips the rest of the statement, which may lack more commas.
+  for (;;) {
+    To.Tokens.addBefore(PP, Place, ",");
+    SmallVector<StringRef> Groups =
+        matchFrom(Sources, Place, Twine("[)][[:space:]\\\\]*") + Operand);
+    if (Groups.empty())
+      return;
+    Place = placeOf(Sources, Place, Groups[1]);
+  }
+}
+
 void escapeRegister(const SourceManager &Sources, SourceLocation Place,
                     Workarounds &To) {
   auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);

@@ -61,6 +61,10 @@ void addTemplateKeyword(const clang::Preprocessor &PP,
 void convertBuiltinVariable(const clang::Preprocessor &PP,
                             clang::SourceLocation Place, Workarounds &To);
 
+/// Puts the commas into `"r"(a) "l"(b)`, whose second operand is at \p Place.
+void separateAsmOperands(const clang::Preprocessor &PP,
+                         clang::SourceLocation Place, Workarounds &To);
+
 /// Rewrites `%laneid`, at \p Place in an asm string, as `%%laneid`.
 void escapeRegister(const clang::SourceManager &Sources,
                     clang::SourceLocation Place, Workarounds &To);
