@@ -16,11 +16,12 @@ public:
               FixKind::None, {}) {}
 
   void checkLaunch(const Evidence &Seen, CheckResults &Found) const override {
-    if (Seen.StaticBytes > DefaultSharedBytes) {
-      Found.add(*this, reportStatic(Seen), 0).RestsOn = Aspect::Admission;
+    Request Asked(Seen);
+    if (Seen.StaticBytes > Asked.staticLimitBytes()) {
+      Found.add(*this, reportStatic(Seen, Asked.staticLimitBytes()), 0)
+          .RestsOn = Aspect::Admission;
       return;
     }
-    Request Asked(Seen);
     uint64_t Most = Seen.Host.Limits->blockBytes();
     std::string Allows =
         Seen.Host.Arch
@@ -40,14 +41,16 @@ public:
   }
 
 private:
-  Finding reportStatic(const Evidence &Seen) const {
+  Finding reportStatic(const Evidence &Seen, uint64_t MostBytes) const {
     const LinkedFunction &Kernel = *Seen.Launch.Kernel;
-    Finding F = Seen.start(
-        *this, Kernel.place(),
-        formatv("{0} declares {1} bytes of static shared memory, but no "
-                "architecture allows more than {2}; only dynamic memory can be "
-                "larger",
-                Seen.kernelName(), Seen.StaticBytes, DefaultSharedBytes));
+    Finding F =
+        Seen.start(*this, Kernel.place(),
+                   formatv("{0} declares {1} bytes of static shared memory, "
+                           "but at most {2} are allowed{3}",
+                           Seen.kernelName(), Seen.StaticBytes, MostBytes,
+                           MostBytes == DefaultSharedBytes
+                               ? "; only dynamic memory can be larger"
+                               : ""));
     for (const SharedLayout::Slot &Slot : Kernel.sharedLayout().Slots)
       addNote(F, Role::Declaration, Slot.Variable->place(),
               formatv("'{0}' takes {1}", Slot.Variable->name(),

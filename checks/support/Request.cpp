@@ -4,13 +4,20 @@ namespace smemlint {
 
 using llvm::formatv;
 
+uint64_t Request::staticLimitBytes() const {
+  return Seen.Launch.Kernel->Unit->IR->IsArchSpecific
+             ? Seen.Host.Limits->blockBytes()
+             : DefaultSharedBytes;
+}
+
 bool Request::fitsArchitecture() const {
-  return Seen.StaticBytes <= DefaultSharedBytes &&
+  return Seen.StaticBytes <= staticLimitBytes() &&
          DynamicBytes <= Seen.Host.Limits->blockBytes() - Seen.StaticBytes;
 }
 
 bool Request::lacksOptIn() const {
   return fitsArchitecture() && !Seen.Launch.IsRefusal &&
+         Seen.StaticBytes <= DefaultSharedBytes &&
          DynamicBytes > Seen.Given.OptInBytes.value_or(DefaultSharedBytes -
                                                        Seen.StaticBytes);
 }

@@ -12,6 +12,8 @@ public:
   explicit Request(const Evidence &Seen)
       : Seen(Seen), DynamicBytes(Seen.Given.Call.DynamicBytes.value_or(0)) {}
 
+  /// The most that the kernel may declare as static shared memory.
+  uint64_t staticLimitBytes() const;
   bool fitsArchitecture() const;
   /// It fits the architecture, but not the limit that its kernel has.
   bool lacksOptIn() const;

@@ -243,6 +243,9 @@ struct Unit {
   std::string Path;
   /// The architecture that it was parsed for: 80 for sm_80.
   uint32_t ParsedArch = 80;
+  /// It is compiled only as sm_90a or the like, where static shared memory may
+  /// be as large as dynamic.
+  bool IsArchSpecific = false;
   /// The architectures that the user or the build named for it, if any.
   std::vector<uint32_t> TargetArchs;
   std::vector<std::string> Strings = {""};

@@ -104,7 +104,8 @@ struct UnitPrinter {
   }
 
   void printHeader() {
-    OS << "unit " << quote(U.Path) << ' ' << U.ParsedArch;
+    OS << "unit " << quote(U.Path) << ' ' << U.ParsedArch
+       << (U.IsArchSpecific ? " specific" : "");
     if (!U.TargetArchs.empty())
       OS << " for";
     for (uint32_t Arch : U.TargetArchs)

@@ -154,6 +154,7 @@ private:
     U.Path = In.expect(TokenKind::String, "a path").Value;
     if (In.at(TokenKind::Number))
       U.ParsedArch = In.expectInteger(UINT32_MAX);
+    U.IsArchSpecific = In.accept("specific");
     if (In.accept("for"))
       while (In.at(TokenKind::Number))
         U.TargetArchs.push_back(In.expectInteger(UINT32_MAX));

@@ -146,7 +146,7 @@ TEST_F(Coverage, CodeForAnArchitectureThatWasNotNamedIsNoGapIfReplaced) {
 TEST_F(Coverage, AnalysesEachArchitectureNamed) {
   write("a.cu",
         reversal(under("#if __CUDA_ARCH__ >= 800", "__syncthreads();")));
-  EXPECT_THAT(lint({"--arch=sm_80,sm_100", "."}), isClean());
+  EXPECT_THAT(lint({"--arch=sm_80,sm_101", "."}), isClean());
   EXPECT_THAT(lint({"--arch=sm_80,sm_75", "."}), findsRace());
   EXPECT_THAT(lint({".", "--", "-gencode", "arch=compute_75,code=sm_86"}),
               findsRace());
@@ -164,6 +164,15 @@ TEST_F(Coverage, EachArchitectureHasItsOwnLimitAndItsOwnCode) {
       k<<<1, 64, Bytes>>>(data);
     })");
   EXPECT_THAT(lint({"--arch=sm_80,sm_75", "."}), isClean());
+}
+
+TEST_F(Coverage, ASuffixAllowsMoreStaticMemory) {
+  write("a.cu",
+        kernel("__shared__ int s[20000]; s[threadIdx.x] = 1;") + Launch);
+  EXPECT_THAT(lint({"--arch=sm_90a", "."}), isClean());
+  for (const char *Archs : {"--arch=sm_90", "--arch=sm_90a,sm_80"})
+    EXPECT_THAT(lint({Archs, "."}),
+                exits(1, HasSubstr("[cuda-smem-over-limit]"), _));
 }
 
 TEST_F(Coverage, AnalysesEachCompileCommand) {

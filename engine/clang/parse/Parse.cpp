@@ -74,8 +74,15 @@ static void accountForKernels(const ParseRequest &Request,
 
   std::vector<VirtualArch> Groups =
       groupArchs(Request, File, Result.Unit, !Result.Gaps.Hidden.empty());
-  Result.Unit.ParsedArch = Groups.front().Number;
-  Result.Unit.TargetArchs = Groups.front().RunsOn;
+  const VirtualArch &Own = Groups.front();
+  Result.Unit.ParsedArch = Own.Number;
+  Result.Unit.TargetArchs = Own.RunsOn;
+  Result.Unit.IsArchSpecific =
+      Own.Suffix == 'a' &&
+      llvm::all_of(virtualArchs(Request), [&](const VirtualArch &Each) {
+        return Each.Suffix == 'a' || Each.RunsOn.empty() ||
+               !llvm::is_contained(Own.RunsOn, Each.RunsOn.front());
+      });
   llvm::append_range(Result.Gaps.OtherArchs, llvm::drop_begin(Groups));
 }
 
