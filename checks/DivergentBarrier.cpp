@@ -187,6 +187,8 @@ public:
     Fault &Added = Found.add(*this, std::move(F), 0);
     Added.doubtData(Event.IsSure);
     Added.needsThreadsAt(Barrier);
+    // Sites are numbered as they are first run, so an earlier one is met again.
+    Added.needsThreadsAt(Next, Event.Next <= Event.Barrier ? 2 : 1);
   }
 };
 

@@ -66,6 +66,7 @@ public:
       Fault &Added =
           Found.add(*this, report(Seen, Event), At.Key, Event.Access);
       Added.doubtData(Event.IsSure);
+      Added.Proof = Standard::AnyCount;
       Added.needsThreadsAt(At, Event.BlamesDeclaration ? 1 : 2);
       // A carve that is off puts the pieces after it off too.
       Added.IsDuplicate =

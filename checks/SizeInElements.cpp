@@ -1,6 +1,8 @@
 // cuda-smem-size-in-elements: the size lacks its `* sizeof(T)`.
 
 #include "checks/support/Overruns.h"
+#include "llvm/ADT/BitVector.h"
+#include <map>
 #include <set>
 
 namespace smemlint {
@@ -8,10 +10,15 @@ namespace {
 
 using llvm::formatv;
 
+constexpr int64_t MaxLayoutBytes = 1 << 20;
+constexpr size_t MaxRows = 16;
+
 /// Collects what may be the size of an element of dynamic memory.
 struct ElementSizes final : Hears<KnownAccess>, Hears<DataIndexedAccess> {
   void on(RunningBlock &Block, const KnownAccess &Event) override {
     note(Block, Event.Access, Event.In);
+    if (Event.In.IsDynamic && Event.Access.Kind != AccessKind::Read)
+      noteLayout(Event);
   }
   void on(RunningBlock &Block, const DataIndexedAccess &Event) override {
     note(Block, Event.Access, Event.In);
@@ -27,6 +34,27 @@ struct ElementSizes final : Hears<KnownAccess>, Hears<DataIndexedAccess> {
       noteStrides(Block.stack().code(), Block.stack().operand(*At.Node, 0));
   }
 
+  void noteLayout(const KnownAccess &Event) {
+    uint32_t Size = std::max(Event.Access.SizeBytes, Event.Access.WholeBytes);
+    if (Event.BeginBytes < 0 || Event.EndBytes > MaxLayoutBytes ||
+        Event.BeginBytes % Size)
+      return;
+    llvm::BitVector &Stored = Elements[Size];
+    if (Stored.size() <= Event.EndBytes / Size)
+      Stored.resize(Event.EndBytes / Size + 1);
+    // A row starts where the threads' addresses jump.
+    int64_t RowStart = -1, Last = -1;
+    Event.Lanes.forEach([&](unsigned L) {
+      int64_t Offset = Event.offsetOf(L);
+      Stored.set(Offset / Size);
+      if (Last >= 0 && Offset == Last + Size)
+        return void(Last = Offset);
+      if (RowStart >= 0 && Offset > RowStart && RowBytes.size() < MaxRows)
+        RowBytes.insert(Offset - RowStart);
+      RowStart = Last = Offset;
+    });
+  }
+
   void noteStrides(const ir::Function &F, const ir::Node &Address) {
     if (Address.Kind == ir::Op::Add)
       for (unsigned I = 0; I < 2; ++I)
@@ -38,6 +66,10 @@ struct ElementSizes final : Hears<KnownAccess>, Hears<DataIndexedAccess> {
 
   /// The sizes of the types accessed, and the constants that multiply indices.
   std::set<uint32_t> AccessBytes, StrideBytes;
+  /// The distances between the rows that one store fills.
+  std::set<uint64_t> RowBytes;
+  /// By size of element: which elements were stored.
+  std::map<uint32_t, llvm::BitVector> Elements;
 };
 
 /// The size of the elements that \p GivenBytes is a count of, if it is one.
@@ -52,20 +84,24 @@ std::optional<uint64_t> countedElementBytes(const Evidence &Seen,
     for (uint64_t Size : Candidates)
       if (Size > 1 && llvm::divideCeil(Needed, Size) == GivenBytes)
         return Size;
-  // Some elements may go untouched, as padding does. With many more, the size
-  // is as likely to be wrong in some other way.
+  // The last row may end in padding that nothing touches, and the last threads
+  // may have nothing to do:
   //   tile[row * 33 + column] = x;
   //   kernel<<<grid, dim3(32, 32), 32 * 33>>>();
-  for (uint64_t Size : Sizes)
-    if (Size > 1 && Needed <= GivenBytes * Size &&
-        (8 * Needed > GivenBytes * std::max<uint64_t>(6 * Size, 13) ||
-         (GivenBytes % Size && 2 * Needed > 3 * GivenBytes)))
-      return Size;
+  for (uint64_t Size : Sizes) {
+    std::set<uint64_t> Rows = Touched.RowBytes;
+    Rows.insert(Size * Seen.Given.Call.Block.count());
+    for (uint64_t Row : Rows)
+      if (Size > 1 && llvm::alignTo(Needed, Row) == GivenBytes * Size)
+        return Size;
+  }
   // Counts of elements of several types, added up.
-  const std::set<uint32_t> &Mixed = Touched.AccessBytes;
-  if (Mixed.size() > 1 && Needed > GivenBytes * std::max(*Mixed.begin(), 2U) &&
-      Needed < GivenBytes * *Mixed.rbegin())
-    return *Mixed.begin() > 1 ? *Mixed.begin() : *Mixed.rbegin();
+  uint64_t Count = 0;
+  for (const llvm::BitVector &Stored :
+       llvm::make_second_range(Touched.Elements))
+    Count += Stored.count();
+  if (Touched.Elements.size() > 1 && Count == GivenBytes)
+    return Touched.Elements.rbegin()->first;
   return std::nullopt;
 }
 
@@ -99,8 +135,8 @@ public:
                 countOf(Needed, "byte")),
         "the size is in bytes");
     F.Evidence.ElementBytes = *Size;
-    addDynamicFault(Seen, *this, std::move(F), *Past, Found).IsExactCount =
-        Given * *Size == Needed;
+    addDynamicFault(Seen, *this, std::move(F), *Past, Found).Proof =
+        Standard::TwoSizes;
   }
 };
 

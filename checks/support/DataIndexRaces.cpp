@@ -52,12 +52,19 @@ void DataIndexRaces::matchSymbols(RunningBlock &Block, Ordering &Order,
 
 void DataIndexRaces::add(RunningBlock &Block, const DataIndexedAccess &Event) {
   SiteId At = Event.Access.At;
-  size_t AtSite = llvm::count_if(Kept, [&](const Indexed &One) {
+  auto IsAtSite = [&](const Indexed &One) {
     return Block.log()[One.Access].At == At;
-  });
+  };
+  size_t AtSite = llvm::count_if(Kept, IsAtSite);
   // The executor has recorded a lost index as a gap.
-  if (Event.Access.Address.From == Source::Lost || AtSite >= MaxKeptPerSite)
+  if (Event.Access.Address.From == Source::Lost)
     return;
+  // Shadow memory remembers a loop's latest trip, so that one is kept.
+  if (AtSite >= MaxKeptPerSite) {
+    *llvm::find_if(llvm::reverse(Kept), IsAtSite) = {Event.Id, Event.Lanes,
+                                                     &Event.In};
+    return;
+  }
   if (Kept.size() >= MaxKept) {
     if (!AtSite)
       Dropped[At] = &Event.In;
@@ -107,9 +114,16 @@ void DataIndexRaces::tryEachSlot(RunningBlock &Block, Ordering &Order,
   unsigned Epoch = 0, Slots = 0, OwnSlots = 0;
   for (int64_t Offset = Low; Offset < End; Offset += Step, ++Slots) {
     size_t Index = Offset >> In.GranuleShift;
-    if (Offset < 0 || Index >= In.Cells.size())
-      return;
+    if (Offset < 0 || Index >= In.Cells.size()) {
+      if (Offset < 0 || !A.IsUpdate)
+        return;
+      break;
+    }
+    // An update builds on what was stored, so the table is what was stored:
+    //   for (int i = t; i < used; i += blockDim.x) bins[i] = 0;
     const ShadowCell &Cell = In.Cells[Index];
+    if (A.IsUpdate && !Cell.Write)
+      continue;
     if (Log.repeatsStore(A, Lane, Cell, Order.horizon()))
       return;
     Demand Lands = {&A.Address, Lane, true,
@@ -145,7 +159,15 @@ void DataIndexRaces::tryEachSlot(RunningBlock &Block, Ordering &Order,
   //   atomicAdd(&bins[in[t]], 1);
   LaneMask Sharers = One.Lanes.filter(
       [&](unsigned L) { return A.Address.Base[L] == A.Address.Base[Lane]; });
-  bool IsFree = A.Address.From <= Source::Data || A.Kind == AccessKind::Atomic;
+  // Nor can one index be the own slot of two threads.
+  bool IsCommon =
+      Sharers
+          .filter([&](unsigned L) {
+            return A.Address.identity(L) == A.Address.identity(Lane);
+          })
+          .count() > 1;
+  bool IsFree = IsCommon || A.Address.From <= Source::Data ||
+                A.Address.IsAllotted || A.Kind == AccessKind::Atomic;
   if (!Witness ||
       (OwnSlots && (!IsFree || Sharers.count() < MinSlotsToIgnoreOwn ||
                     Slots < MinSlotsToIgnoreOwn * OwnSlots)))

@@ -62,9 +62,6 @@ std::vector<GroupedRace> groupByCure(const Evidence &Seen) {
                                                    B.Later.Time,
                                                    A.Earlier.Time);
   });
-  bool WritesCollide = llvm::any_of(Races, [](const RacingPair &E) {
-    return E.Later.Kind == E.Earlier.Kind;
-  });
 
   // Each race reported stands for a barrier, somewhere in a span of time.
   std::vector<std::pair<uint32_t, uint32_t>> Barriers;
@@ -82,8 +79,7 @@ std::vector<GroupedRace> groupByCure(const Evidence &Seen) {
     else
       Barriers.emplace_back(Race.Earlier.Time, Race.Later.Time);
     bool IsRepeat = !Pairs.insert(identityOf(Seen, Race)).second;
-    Grouped.push_back({Race, IsCured || IsRepeat,
-                       !WritesCollide && Race.Later.Kind == AccessKind::Read});
+    Grouped.push_back({Race, IsCured || IsRepeat});
   }
   return Grouped;
 }
@@ -101,7 +97,10 @@ void addRace(const Evidence &Seen, const Check &By, const GroupedRace &One,
       Found.add(By, IsWorded ? report(Seen, By, Race, Ending) : Finding(),
                 identityOf(Seen, Race), {Race.Later, Race.Earlier});
   Added.IsDuplicate = One.IsDuplicate;
-  Added.IsHandOver = One.IsHandOver;
+  // Two stores to one element may mean that the inputs do not suit the indices:
+  //   rows[i / fields * pitch + i % fields] = in[i];
+  if (Race.Later.Kind != Race.Earlier.Kind || Race.IsInFlight)
+    Added.Proof = Standard::OneLaunch;
   Added.needsThreadsAt(Seen.site(Race.Later), Race.Occurrence);
   Added.needsThreadsAt(Seen.site(Race.Earlier));
   if (Race.How == Racing::UnlessOrdered)

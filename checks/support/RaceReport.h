@@ -12,8 +12,6 @@ struct GroupedRace {
   RacingPair What;
   /// The barrier that cures an earlier one in the list cures this one too.
   bool IsDuplicate;
-  /// As Fault::IsHandOver.
-  bool IsHandOver;
 };
 
 /// The races that RaceFinder heard of: sure ones first, and of those the ones

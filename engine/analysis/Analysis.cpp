@@ -5,6 +5,7 @@
 #include "engine/analysis/ShapeAnalysis.h"
 #include "engine/host/Explorer.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include <atomic>
@@ -42,6 +43,10 @@ public:
           Entries.push_back(Caller);
     }
     exploreAll(std::move(Entries), false);
+    for (Exploration &Host : Pending)
+      if (areAllCallsSeen(*Host.Entry))
+        for (HostLaunch &Launch : Host.Launches)
+          Launch.Assumed.add(Assumption::DeadCall, Launch.Where.place());
     analyzeExplored(&Missed);
 
     analyzeUnlaunched();
@@ -90,6 +95,21 @@ private:
                       return Fn->Unit == Entry.Unit;
                     });
            });
+  }
+
+  /// Whether every way to \p Fn is a chain of plain calls from an entry that
+  /// was followed to its end. What those calls did not reach is dead code.
+  bool areAllCallsSeen(const LinkedFunction &Fn) const {
+    llvm::SetVector<const LinkedFunction *> Above;
+    Above.insert(&Fn);
+    for (size_t I = 0; I < Above.size(); ++I) {
+      const LinkedFunction &One = *Above[I];
+      if (One.IsAddressTaken || One.IR->InLibrary ||
+          (One.Callers.empty() && !WhollyExplored.contains(&One)))
+        return false;
+      Above.insert_range(One.Callers);
+    }
+    return true;
   }
 
   FunctionList kernelsNotRun() const {
@@ -155,6 +175,8 @@ private:
         for (const auto &[Kernel, Why] : Host.CutOff)
           if (isWorthRunning(*Kernel))
             All.Kernels[Kernel].add(Why);
+        if (AreOutermost && Host.IsWhole)
+          WhollyExplored.insert(Host.Entry);
         Pending.push_back(std::move(Host));
       }
     }
@@ -250,7 +272,7 @@ private:
   const Program &Linked;
   const AnalysisOptions &Options;
   Results All;
-  llvm::DenseSet<const LinkedFunction *> Explored;
+  llvm::DenseSet<const LinkedFunction *> Explored, WhollyExplored;
   std::vector<Exploration> Pending;
   std::map<SourceSpan, LaunchQueue> Definitions;
   size_t Done = 0;

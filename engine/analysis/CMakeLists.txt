@@ -1,4 +1,4 @@
 smemlint_library(analysis
-  SOURCES Analysis.cpp LaunchAnalysis.cpp LaunchQueue.cpp Results.cpp
-          ShapeAnalysis.cpp
+  SOURCES Analysis.cpp KernelAnalysis.cpp LaunchAnalysis.cpp LaunchQueue.cpp
+          Replay.cpp Results.cpp ShapeAnalysis.cpp TrialRunner.cpp
   LINK smemlint_profile smemlint_verdict)

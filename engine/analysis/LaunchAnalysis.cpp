@@ -1,268 +1,239 @@
 #include "engine/analysis/LaunchAnalysis.h"
-#include "engine/device/Executor.h"
-#include "engine/search/Unlaunched.h"
-#include "engine/verdict/Precedence.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "engine/analysis/Replay.h"
+#include "engine/search/KernelExplorer.h"
+#include "engine/search/ProvidedInputs.h"
 
 namespace smemlint {
 
-/// Past this or CostlyDefinitionWork, a launch gets only its first scenario
-/// and block, unless a fault in them has to be confirmed.
+/// Past this or CostlyDefinitionWork, a launch gets only the scenarios that
+/// cover its kernel, and those that decide about a fault.
 constexpr uint64_t MaxLaunchWork = 40'000'000;
-/// Past this, a kernel's further instantiations and launches get no advice.
-constexpr uint64_t MaxAdviceWork = 1'000'000'000;
-/// Below this, a launch also gets sizes that reach code which others may not.
-constexpr uint64_t CheapLaunchWork = 15'000'000;
+/// Past this, what is not covered yet is a gap.
+constexpr uint64_t MaxCoverageWork = 1'500'000'000;
 constexpr uint64_t WorkPerTermCopied = 200;
+constexpr size_t MaxDetours = 8;
+
+LaunchAnalysis::LaunchAnalysis(KernelAnalysis &Of, Exploration &Host,
+                               bool IsBrief)
+    : Of(Of), Options(Of.inputs().Options), Host(Host),
+      Launch(Host.Launches.front()), Kernel(*Launch.Kernel),
+      Search(Host.Terms, IsBrief), Maker(Of.inputs().Linked, Launch, Search),
+      Goals(Maker),
+      Verdicts(Maker, std::bind_front(&TrialRunner::run, &Of.runner(),
+                                      std::cref(Host))),
+      BlockWorkBefore(Of.runner().work()),
+      ExplorerWork(WorkPerTermCopied * Host.Terms.size()) {}
+
+uint64_t LaunchAnalysis::work() const {
+  return Of.runner().work() - BlockWorkBefore + Search.work() + ExplorerWork;
+}
 
 bool LaunchAnalysis::isOverBudget() const {
-  return LaunchWork + (Searching ? Searching->work() : 0) > MaxLaunchWork ||
-         isDefinitionCostly();
+  return work() > MaxLaunchWork || Of.isCostly();
 }
 
-bool LaunchAnalysis::isDefinitionCostly() const {
-  return Before.Work + Own.Work > CostlyDefinitionWork;
+Trial LaunchAnalysis::trialOf(const Scenario &Given) {
+  return Of.runner().run(Host, Given,
+                         Of.isCostly() ? Blocks::First : Blocks::Sample);
 }
 
-const BlockRun &LaunchAnalysis::runBlock(const KernelCall &Call, Dim3 Index) {
-  auto [It, IsNew] = Runs.try_emplace({Call, Index});
-  if (IsNew) {
-    Listeners Heard;
-    for (const Check *One : Checks)
-      One->listen(Heard);
-    It->second = executeBlock(Linked, Call, Index, std::move(Heard));
-    LaunchWork += It->second.Work;
-    Own.Work += It->second.Work;
-    ++Own.Blocks;
-  }
-  return It->second;
+bool LaunchAnalysis::keepFindings(Trial &Made) {
+  for (Fault &One : Made.Faults)
+    One.IsDuplicate |= Of.isSettled(One.Report) ||
+                       (isOverBudget() && Known.hasRace(One.Report));
+  bool Fits = Verdicts.judge(Made);
+  Results Found = {findingsOf(Made)};
+  if (!Fits || !Made.Given.IsOrdinary)
+    for (const Scenario &Better : Verdicts.findBetterWitnesses(Made)) {
+      Trial Again = trialOf(Better);
+      Verdicts.judge(Again);
+      llvm::append_range(Found.Findings, findingsOf(Again));
+    }
+  Known.add(Found);
+  Out.append(std::move(Found));
+  return Fits;
 }
 
-/// The first, the last, one in the middle, and where threads start to idle.
-std::vector<const BlockRun *>
-LaunchAnalysis::runBlocks(const KernelCall &Call) {
-  const BlockRun &First = runBlock(Call, {0, 0, 0});
-  if (!First.DependsOnBlock || (isOverBudget() && First.Activity))
-    return {&First};
-  Dim3 Grid = Call.Grid;
-  const BlockRun &Last = runBlock(Call, {Grid.X - 1, Grid.Y - 1, Grid.Z - 1});
-  if (Grid.count() <= 2 || (First.Activity == Last.Activity && First.Activity))
-    return {&First, &Last};
-  std::vector<const BlockRun *> Blocks = {
-      &First, &Last, &runBlock(Call, {Grid.X / 2, Grid.Y / 2, Grid.Z / 2})};
-  auto Along = [&](uint32_t X) -> const BlockRun & {
-    return runBlock(Call, {X, Grid.Y - 1, Grid.Z - 1});
-  };
-  // A grid with blocks to spare has its partial block before the last.
-  if (Grid.X < 3 || isOverBudget() ||
-      Along(Grid.X - 2).Activity != Last.Activity ||
-      Along(0).Activity == Last.Activity)
-    return Blocks;
-  uint32_t Low = 0, High = Grid.X - 2;
-  while (High - Low > 1 && !isOverBudget())
-    (Along(Low + (High - Low) / 2).Activity == Last.Activity ? High : Low) =
-        Low + (High - Low) / 2;
-  Blocks.push_back(&Along(Low));
-  return Blocks;
-}
-
-static bool isFixed(const Exploration &Host, const HostLaunch &Launch,
-                    const Scenario &Given) {
+static bool isFixed(const Exploration &Host, const Scenario &Given) {
   // An input with no name is not among those that the scenario lists.
+  const HostLaunch &Launch = Host.Launches.front();
   auto IsConstant = [&](Term T) { return T && Host.Terms.valueOf(T); };
-  return Given.Inputs.empty() && IsConstant(Launch.Bytes) &&
-         llvm::all_of(Launch.Block, IsConstant) &&
+  return Given.Inputs.empty() && Given.Guesses.empty() &&
+         IsConstant(Launch.Bytes) && llvm::all_of(Launch.Block, IsConstant) &&
          llvm::all_of(Launch.Grid, IsConstant);
 }
 
-void LaunchAnalysis::noteCoverage(const Evidence &Seen) {
-  const BlockRun &Run = *Seen.Run;
-  Out.Kernels[Seen.Launch.Kernel->Original].addBlock(
-      Run, Seen.Given.Assumed, isFixed(Seen.Host, Seen.Launch, Seen.Given));
-  if (Run.isRuledOut())
-    return;
-  WasRun = true;
-  MostThreads = std::max(MostThreads, Seen.Given.Call.Block.count());
+void LaunchAnalysis::noteCoverage(const Trial &Made) {
+  CoverageRecord &Record = Out.Kernels[Kernel.Original];
+  Record.add(Made.Assumed);
+  for (const BlockRun *Run : Made.Runs) {
+    Record.addBlock(*Run, Made.Given.Assumed, isFixed(Host, Made.Given));
+    if (Run->isRuledOut())
+      continue;
+    MostThreads = std::max(MostThreads, Made.Given.Call.Block.count());
+    for (const Site &At : Run->Sites)
+      Goals.noteSite(At.Key, At.Repeated);
+    for (const Assumption &One : Run->Assumed)
+      if (One.What == Assumption::SkippedTrips ||
+          One.What == Assumption::CutLoop)
+        Goals.noteSkippedTrips(One.Where);
+  }
 }
 
 /// One thread shows no race, unless the program itself has no more.
-void LaunchAnalysis::noteBlockSizes(const HostLaunch &Launch,
-                                    llvm::function_ref<bool()> MayHaveMore) {
-  const LinkedFunction &Kernel = *Launch.Kernel;
+void LaunchAnalysis::noteBlockSize() {
   Place Where = Launch.Where.place() ? Launch.Where.place() : Kernel.place();
-  uint64_t Most = std::exchange(MostThreads, 0);
-  if (Most > 1)
+  if (MostThreads > 1)
     Out.Kernels[Kernel.Original].noteSeveralThreads(Where);
-  else if (Most == 1 && !Options.AssumedBlock && Kernel.IR->MaxThreads != 1 &&
-           MayHaveMore())
+  else if (MostThreads == 1 && !Options.AssumedBlock &&
+           Kernel.IR->MaxThreads != 1 && Maker.mayHaveSeveralThreads())
     Out.Kernels[Kernel.Original].add({Assumption::OneThread, Where});
 }
 
-void LaunchAnalysis::checkBlock(const Evidence &Seen, Trial &Made) {
-  CheckResults Found;
-  for (const Check *One : Checks)
-    One->checkBlock(Seen, Found);
-  applyPrecedence(Found.Faults, *Seen.Run);
-  llvm::move(Found.Faults, std::back_inserter(Made.Faults));
-  Out.Kernels[Seen.Launch.Kernel->Original].add(Found.Assumed);
-  for (const Site &At : Seen.Run->Sites) {
-    auto &[Times, Lanes, StoredSameValue] = Made.Reached[At.Key];
-    StoredSameValue |= At.StoredSameValue;
-    Times = std::max(Times, At.TimesRun);
-    Lanes = std::max(Lanes, At.MostLanes);
-  }
-}
-
-void LaunchAnalysis::attempt(const VariantTrials &S,
-                             const std::optional<Scenario> &Given) {
-  if (!Given)
+void LaunchAnalysis::summarize(const Trial &Made) {
+  const Scenario &Given = Made.Given;
+  if (Launch.IsRefusal || Made.isRuledOut())
     return;
-  auto Same = llvm::find_if(
-      S.Trials, [&](const Trial &T) { return T.Call == Given->Call; });
-  if (Same != S.Trials.end() && Given->Aim != Purpose::Boundary)
-    return;
-  const HostLaunch &Launch = S.Launch;
-  const LinkedFunction &Kernel = *Launch.Kernel;
-  Evidence Seen = {S.Host, Launch, *Given, Kernel.sharedLayout().StaticBytes};
-  CheckResults OfLaunch;
-  for (const Check *One : Checks)
-    One->checkLaunch(Seen, OfLaunch);
-  if (Given->Aim < Purpose::Odd)
-    Out.Kernels[Kernel.Original].add(OfLaunch.Assumed);
-  Trial Made = {Given->Aim, Given->Call, Given->Threshold,
-                std::move(OfLaunch.Faults)};
-
-  LaunchSummary Summary = {Seen.witness(), isFixed(S.Host, Launch, *Given),
-                           Given->OptInBytes
-                               ? *Given->OptInBytes + Seen.StaticBytes
+  Evidence Seen = evidenceOf(Host, Given);
+  LaunchSummary Summary = {Seen.witness(), isFixed(Host, Given),
+                           Given.OptInBytes
+                               ? *Given.OptInBytes + Seen.StaticBytes
                                : DefaultSharedBytes};
-  bool CanRun = !Launch.IsRefusal && Given->Aim != Purpose::Huge;
-  if (CanRun && isWorthRunning(Kernel)) {
-    std::vector<const BlockRun *> Blocks = runBlocks(Given->Call);
-    if (Given->Aim < Purpose::Odd || !WasRun) {
-      for (const BlockRun *Run : Blocks) {
-        Seen.Run = Run;
-        noteCoverage(Seen);
-      }
-    }
-    if (llvm::any_of(Blocks, std::mem_fn(&BlockRun::isRuledOut)))
-      return;
-    for (const BlockRun *Run : Blocks) {
-      Seen.Run = Run;
-      checkBlock(Seen, Made);
-      Summary.Launch.NeededBytes =
-          std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
-    }
-  }
-  if (CanRun && Options.Advises && S.Trials.empty()) {
-    if (Before.AdviceWork + Own.AdviceWork <= MaxAdviceWork)
-      Summary.Profile = Advice.examine(Seen, Out.Findings, Own.AdviceWork);
+  for (const BlockRun *Run : Made.Runs)
+    Summary.Launch.NeededBytes =
+        std::max(Summary.Launch.NeededBytes, Run->Dynamic.Bytes);
+  if (Options.Advises) {
+    Summary.Profile = Of.advise(Seen, Out.Findings);
     if (!isWorthRunning(Kernel))
       Out.Kernels[Kernel.Original].noteRun(true);
   }
-  if (S.Trials.empty() && !Seen.isBlockImplied() && !Launch.IsRefusal)
+  if (!Seen.isBlockImplied())
     Out.Launches.push_back(std::move(Summary));
-  S.Trials.push_back(conclude(std::move(Made), Given->Assumed));
 }
 
-void LaunchAnalysis::tryLikelyInputs(const VariantTrials &S,
-                                     bool IsFirstVariant) {
-  attempt(S, S.Maker.make(S.Way, Purpose::Large));
-  for (Purpose Aim : {Purpose::Typical, Purpose::PartialBlock, Purpose::Open})
-    if (S.Trials.empty() || (IsFirstVariant && !isOverBudget()))
-      attempt(S, S.Maker.make(S.Way, Aim));
-  if (IsFirstVariant && !isDefinitionCostly())
-    attempt(S, S.Maker.make(S.Way, Purpose::Small));
-  if (LaunchWork < CheapLaunchWork && !isOverBudget())
-    attempt(S, S.Maker.make(S.Way, Purpose::Rising));
-  if (hasKnownGuards(S.Launch, S.Way) && !isOverBudget())
-    for (const Scenario &Largest : S.Maker.boundaries(S.Way))
-      attempt(S, Largest);
+void LaunchAnalysis::attempt(const std::optional<Scenario> &Given) {
+  if (!Given || (!Attempted.emplace(Given->Call, Given->BlockIndex).second &&
+                 Given->Provided.Bounds.empty()))
+    return;
+  Trial Made = trialOf(*Given);
+  keepFindings(Made);
+  noteCoverage(Made);
+}
+
+/// Data may lead a block round a barrier:
+///   if (__syncthreads_and(isEmpty)) continue;
+void LaunchAnalysis::tryDetours(const Trial &Round) {
+  if (Round.Runs.empty())
+    return;
+  for (Detour Way :
+       llvm::ArrayRef(Round.Runs[0]->Detours).take_front(MaxDetours)) {
+    if (Of.isCostly() || !Detours.insert(Way).second)
+      continue;
+    Scenario Given = Round.Given;
+    Given.Call.Forced = Way;
+    Trial Made = Of.runner().run(Host, Given, Blocks::First);
+    // The arm may never be taken the first time, as when it keeps what an
+    // earlier trip loaded. So this run shows missing barriers and nothing else.
+    llvm::erase_if(Made.Faults, [](const Fault &One) {
+      return One.Proof != Standard::OneLaunch;
+    });
+    keepFindings(Made);
+  }
+}
+
+/// Returns the scenario that the variant's others start from. That is \p Round,
+/// unless the kernel was not written for inputs as large as those.
+Scenario LaunchAnalysis::tryRound(const Scenario &Round) {
+  Trial Made = trialOf(Round);
+  bool Fits = keepFindings(Made);
+  if (std::optional<Scenario> Fitting =
+          Fits ? std::nullopt : Verdicts.findFitting(Made)) {
+    Made = trialOf(*Fitting);
+    keepFindings(Made);
+  }
+  Attempted.emplace(Made.Given.Call, Made.Given.BlockIndex);
+  noteCoverage(Made);
+  summarize(Made);
+  if (Fits || Made.Given.Call != Round.Call)
+    tryDetours(Made);
+  return Made.Given;
+}
+
+void LaunchAnalysis::tryProvided(const Scenario &Round, bool IsFirstVariant) {
+  ProvidedInputs Others(Maker, Round);
+  if (IsFirstVariant && !isOverBudget())
+    attempt(Others.partialBlock());
+  if (IsFirstVariant && !isOverBudget())
+    attempt(Others.smaller());
+  if (!isOverBudget())
+    for (const Scenario &Largest : Others.boundaries())
+      attempt(Largest);
+}
+
+/// These add nothing to coverage, and what they show is mostly only possible.
+void LaunchAnalysis::tryUnusual(const Scenario &Round, bool IsFirstVariant) {
+  ProvidedInputs Others(Maker, Round);
+  auto Try = [&](const std::optional<Scenario> &Given, bool RunsBlocks) {
+    if (!Given)
+      return;
+    Trial Made = RunsBlocks ? trialOf(*Given)
+                            : Of.runner().run(Host, *Given, Blocks::None);
+    keepFindings(Made);
+  };
+  Try(Others.oddCounts(Options.SeeksPossible && IsFirstVariant &&
+                       !isOverBudget()),
+      true);
   if (!Options.SeeksPossible)
     return;
+  uint64_t StaticBytes = Kernel.sharedLayout().StaticBytes;
+  for (uint64_t LimitBytes : {DefaultSharedBytes, Host.Limits->blockBytes()})
+    Try(Others.exceeding(LimitBytes - std::min(LimitBytes, StaticBytes)),
+        false);
+}
+
+void LaunchAnalysis::cover(const Scenario &From) {
+  auto Run = [&](const Scenario &Given) {
+    if (work() > MaxCoverageWork)
+      return false;
+    attempt(Given);
+    return true;
+  };
+  CoverageRecord Gaps;
+  Gaps.add(Goals.pursue(
+      From, [&](const Goal &Wanted) { return Of.isSettled(Wanted); }, Run));
+  if (Maker.kernel().IsComplete)
+    Gaps.noteRun(/*ReachedAll=*/true);
+  else if (!isFixed(Host, From))
+    Gaps.add({Assumption::UnexploredKernel, Kernel.place()});
+  Out.Kernels[Kernel.Original].merge(Gaps);
   if (!isOverBudget())
-    attempt(S, S.Maker.make(S.Way, Purpose::Odd));
-  uint64_t StaticBytes = S.Launch.Kernel->sharedLayout().StaticBytes;
-  for (uint64_t LimitBytes : {DefaultSharedBytes, S.Host.Limits->blockBytes()})
-    attempt(S, S.Maker.exceeding(S.Way, LimitBytes -
-                                            std::min(LimitBytes, StaticBytes)));
+    Goals.bypassBarriers(From, Run);
 }
 
-/// Most launches are clean, so the inputs that could clear a fault are tried
-/// only when there is one.
-void LaunchAnalysis::tryToClear(const VariantTrials &S) {
-  for (Purpose Aim :
-       {Purpose::Typical, Purpose::Open, Purpose::Equal, Purpose::WideBlock,
-        Purpose::NarrowBlock, Purpose::Rising, Purpose::Falling,
-        Purpose::VeryLarge, Purpose::Ones, Purpose::OneThread, Purpose::Zeros})
-    attempt(S, S.Maker.make(S.Way, Aim));
-}
-
-/// Gives the extents that only a caller knows the values that the user did.
-static void assumeBlock(Dim3 Block, HostLaunch &Launch, TermPool &Terms) {
-  for (auto [Axis, Extent] :
-       llvm::zip(Launch.Block, std::array{Block.X, Block.Y, Block.Z})) {
-    Term Source = Terms[Axis].Kind == ir::Op::Cast ? Terms[Axis].A : Axis;
-    if (Terms[Source].Kind == ir::Op::Input)
-      Launch.Guards.push_back(Terms.binary(
-          ir::Op::Eq, Axis, Terms.constant(ir::Type::U32, Extent)));
+std::optional<Results> LaunchAnalysis::run() {
+  if (!Maker.isReachable()) {
+    Of.charge(Search.work() + ExplorerWork);
+    return std::nullopt;
   }
-}
-
-bool LaunchAnalysis::analyzeLaunch(Exploration Host, bool IsLastChance) {
-  HostLaunch &Launch = Host.Launches.front();
-  if (Options.AssumedBlock)
-    assumeBlock(*Options.AssumedBlock, Launch, Host.Terms);
-  LaunchWork = 0;
-  InputSearch Search(Host.Terms, isOverBudget() && !IsLastChance);
-  llvm::SaveAndRestore<const InputSearch *> Scope(Searching, &Search);
-  ScenarioMaker Maker(Linked, Launch, Search);
-  std::vector<Variant> Ways = Maker.variants(!isOverBudget());
-  // Variants that a lost value picks may be mismatched, so they are judged all
-  // together.
-  std::vector<Trial> Doubtful;
-  std::vector<Finding> Found;
-  for (const Variant &Way : Ways) {
-    if (&Way != &Ways.front() && isOverBudget())
+  bool RunsBlocks = isWorthRunning(Kernel) && !Launch.IsRefusal;
+  if (RunsBlocks)
+    Maker.learn(
+        exploreKernel(Of.inputs().Linked, Launch, Host.Terms, ExplorerWork));
+  std::vector<Scenario> Rounds;
+  for (const Scenario &Round : Maker.variants(!isOverBudget())) {
+    if (!Rounds.empty() && isOverBudget())
       break;
-    std::vector<Trial> Trials;
-    VariantTrials S = {Host, Launch, Maker, Way,
-                       Way.Assumed.affects(Aspect::Guards) ? Doubtful : Trials};
-    tryLikelyInputs(S, &Way == &Ways.front());
-    if (hasSureFault(S.Trials) || S.Trials.empty())
-      tryToClear(S);
-    llvm::append_range(Found, compareTrials(Trials));
+    Rounds.push_back(tryRound(Round));
+    tryProvided(Rounds.back(), Rounds.size() == 1);
   }
-  llvm::append_range(Found, compareTrials(Doubtful));
-  noteBlockSizes(Launch, [&] { return Maker.mayHaveSeveralThreads(); });
-  if (!Found.empty() && !Maker.isDeadCode())
-    llvm::append_range(Out.Findings, Found);
-  Own.Work += Search.work() + WorkPerTermCopied * Host.Terms.size();
-  return !Ways.empty();
-}
-
-void LaunchAnalysis::analyzeUnlaunched(const LinkedFunction &Kernel) {
-  Exploration Host = {.Limits = &roomiestArch()};
-  InputSearch Search(Host.Terms);
-  LaunchWork = 0;
-
-  std::vector<Trial> Trials;
-  HostLaunch Launch = {.Kernel = &Kernel};
-  for (Dim3 Block : Options.AssumedBlock ? std::vector{*Options.AssumedBlock}
-                                         : plausibleBlocks(Kernel)) {
-    Launch = imagineLaunch(Kernel, Block, Options.Facts, Host.Terms);
-    ScenarioMaker Maker(Linked, Launch, Search);
-    for (const Variant &Way : Maker.variants(true)) {
-      VariantTrials S = {Host, Launch, Maker, Way, Trials};
-      tryLikelyInputs(S, true);
-      if (hasSureFault(Trials))
-        tryToClear(S);
-    }
-    if (!Trials.empty() && !hasSureFault(Trials))
-      break;
-  }
-  noteBlockSizes(Launch, [] { return true; });
-  llvm::append_range(Out.Findings, compareTrials(Trials));
+  if (RunsBlocks && MostThreads)
+    cover(Rounds.front());
+  noteBlockSize();
+  for (const Scenario &Round : Rounds)
+    tryUnusual(Round, &Round == &Rounds.front());
+  completeWitnesses(Maker, Out.Findings);
+  Of.charge(Search.work() + ExplorerWork);
+  return std::move(Out);
 }
 
 } // namespace smemlint

@@ -1,81 +1,57 @@
-// Picks the scenarios and blocks of a launch, runs them and applies the checks.
+// Picks the witnesses of one launch, and gathers what they show and cover.
 
 #ifndef SMEMLINT_ENGINE_ANALYSIS_LAUNCHANALYSIS_H
 #define SMEMLINT_ENGINE_ANALYSIS_LAUNCHANALYSIS_H
 
-#include "engine/analysis/AnalysisInputs.h"
-#include "engine/analysis/Results.h"
-#include "engine/profile/Advisor.h"
-#include "engine/search/ScenarioMaker.h"
-#include "engine/verdict/Vote.h"
+#include "engine/analysis/KernelAnalysis.h"
+#include "engine/search/GoalSearch.h"
+#include "engine/verdict/Judge.h"
 
 namespace smemlint {
 
-/// Past this much work on a definition, each launch of it gets less.
-constexpr uint64_t CostlyDefinitionWork = 300'000'000;
-
-struct Spending {
-  uint64_t Work = 0, AdviceWork = 0;
-  size_t Blocks = 0;
-};
-
-/// Serves one instantiation of a kernel, one launch at a time.
 class LaunchAnalysis {
 public:
-  explicit LaunchAnalysis(const AnalysisInputs &In)
-      : Linked(In.Linked), Checks(In.Checks), Options(In.Options),
-        Advice(Linked, Checks) {}
+  /// \p Host has one launch. A brief search for inputs gives up early.
+  LaunchAnalysis(KernelAnalysis &Of, Exploration &Host, bool IsBrief);
 
-  /// Comes before each launch, with what the definition has cost so far.
-  void begin(Spending ByDefinition) {
-    Before = ByDefinition;
-    Own = {};
-  }
-  /// \p Host has one launch. Returns whether any input was found to reach it.
-  bool analyzeLaunch(Exploration Host, bool IsLastChance);
-  void analyzeUnlaunched(const LinkedFunction &Kernel);
-
-  /// Each tells of the latest launch.
-  Spending spending() const { return Own; }
-  Results take() { return std::exchange(Out, Results()); }
-
-  /// Equal blocks are not run twice, until this frees their results.
-  void forgetBlocks() { Runs.clear(); }
+  /// Unset if no input was found that reaches the launch.
+  std::optional<Results> run();
 
 private:
-  /// One variant of one launch, and the trials of it so far.
-  struct VariantTrials {
-    const Exploration &Host;
-    const HostLaunch &Launch;
-    ScenarioMaker &Maker;
-    const Variant &Way;
-    std::vector<Trial> &Trials;
-  };
+  Scenario tryRound(const Scenario &Round);
+  void tryDetours(const Trial &Round);
+  void tryProvided(const Scenario &Round, bool IsFirstVariant);
+  void tryUnusual(const Scenario &Round, bool IsFirstVariant);
+  void cover(const Scenario &From);
 
-  void tryLikelyInputs(const VariantTrials &S, bool IsFirstVariant);
-  void tryToClear(const VariantTrials &S);
-  void attempt(const VariantTrials &S, const std::optional<Scenario> &Given);
-  std::vector<const BlockRun *> runBlocks(const KernelCall &Call);
-  const BlockRun &runBlock(const KernelCall &Call, Dim3 Index);
-  void checkBlock(const Evidence &Seen, Trial &Made);
-  void noteCoverage(const Evidence &Seen);
-  void noteBlockSizes(const HostLaunch &Launch,
-                      llvm::function_ref<bool()> MayHaveMore);
+  Trial trialOf(const Scenario &Given);
+  /// Judges \p Made and keeps its findings. Returns whether its inputs fit.
+  bool keepFindings(Trial &Made);
+  /// Runs \p Given, and keeps its findings and its coverage.
+  void attempt(const std::optional<Scenario> &Given);
+  void noteCoverage(const Trial &Made);
+  void noteBlockSize();
+  void summarize(const Trial &Made);
+  uint64_t work() const;
   bool isOverBudget() const;
-  bool isDefinitionCostly() const;
 
-  const Program &Linked;
-  CheckList Checks;
+  KernelAnalysis &Of;
   const AnalysisOptions &Options;
+  Exploration &Host;
+  const HostLaunch &Launch;
+  const LinkedFunction &Kernel;
+  InputSearch Search;
+  ScenarioMaker Maker;
+  GoalSearch Goals;
+  Judge Verdicts;
+
   Results Out;
-  Advisor Advice;
-  std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
-  bool WasRun = false;
-  Spending Before, Own;
-  /// Of the present launch's blocks.
-  uint64_t LaunchWork = 0, MostThreads = 0;
-  /// The present launch's search for inputs, whose work counts too.
-  const InputSearch *Searching = nullptr;
+  /// Only the races in Out.
+  Settled Known;
+  std::set<std::pair<KernelCall, Dim3>> Attempted;
+  std::set<Detour> Detours;
+  const uint64_t BlockWorkBefore;
+  uint64_t ExplorerWork = 0, MostThreads = 0;
 };
 
 } // namespace smemlint

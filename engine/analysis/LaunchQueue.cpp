@@ -36,12 +36,14 @@ void LaunchQueue::add(std::vector<FoundLaunch> Launches, bool IsLast) {
   IsLastChance = IsLast;
 }
 
-LaunchAnalysis &LaunchQueue::analysisOf(const LinkedFunction &Kernel) {
-  return Instantiations.try_emplace(&Kernel, In).first->second;
+KernelAnalysis &LaunchQueue::analysisOf(const LinkedFunction &Kernel) {
+  return Instantiations.try_emplace(&Kernel, In, Known).first->second;
 }
 
-void LaunchQueue::collect(LaunchAnalysis &From) {
-  Out.append(From.take());
+void LaunchQueue::collect(KernelAnalysis &From) {
+  Results Found = From.take();
+  Known.add(Found);
+  Out.append(std::move(Found));
   Spent.Work += From.spending().Work;
   Spent.AdviceWork += From.spending().AdviceWork;
   ++LaunchesRun;
@@ -49,8 +51,8 @@ void LaunchQueue::collect(LaunchAnalysis &From) {
   if (BlocksKept <= MaxBlocksKept)
     return;
   BlocksKept = 0;
-  for (LaunchAnalysis &Each : llvm::make_second_range(Instantiations))
-    Each.forgetBlocks();
+  for (KernelAnalysis &Each : llvm::make_second_range(Instantiations))
+    Each.runner().forgetBlocks();
 }
 
 /// As many launches as are likely to fit below the next limit.
@@ -83,13 +85,13 @@ void LaunchQueue::giveUp(const LinkedFunction &Kernel) {
 }
 
 std::vector<LaunchQueue::Task> LaunchQueue::nextBatch() {
-  for (LaunchAnalysis *Ended : std::exchange(Busy, {}))
+  for (KernelAnalysis *Ended : std::exchange(Busy, {}))
     collect(*Ended);
   std::vector<Task> Batch;
   for (size_t Size = batchSize(); !Waiting.empty() && Batch.size() < Size;
        Waiting.pop_front()) {
     FoundLaunch Found = Waiting.front();
-    LaunchAnalysis &Own = analysisOf(*Found.Launch->Kernel);
+    KernelAnalysis &Own = analysisOf(*Found.Launch->Kernel);
     if (llvm::is_contained(Busy, &Own))
       break;
     unsigned &Left = pathsLeft(Found);
@@ -119,7 +121,7 @@ Results LaunchQueue::take() {
 }
 
 void LaunchQueue::analyzeUnlaunched(const LinkedFunction &Kernel) {
-  LaunchAnalysis &Own = analysisOf(Kernel);
+  KernelAnalysis &Own = analysisOf(Kernel);
   Own.begin(Spent);
   Own.analyzeUnlaunched(Kernel);
   collect(Own);

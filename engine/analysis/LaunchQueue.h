@@ -3,7 +3,7 @@
 #ifndef SMEMLINT_ENGINE_ANALYSIS_LAUNCHQUEUE_H
 #define SMEMLINT_ENGINE_ANALYSIS_LAUNCHQUEUE_H
 
-#include "engine/analysis/LaunchAnalysis.h"
+#include "engine/analysis/KernelAnalysis.h"
 #include <deque>
 
 namespace smemlint {
@@ -31,8 +31,8 @@ public:
   void analyzeUnlaunched(const LinkedFunction &Kernel);
 
 private:
-  LaunchAnalysis &analysisOf(const LinkedFunction &Kernel);
-  void collect(LaunchAnalysis &From);
+  KernelAnalysis &analysisOf(const LinkedFunction &Kernel);
+  void collect(KernelAnalysis &From);
   size_t batchSize() const;
   unsigned &pathsLeft(FoundLaunch Found);
   void giveUp(const LinkedFunction &Kernel);
@@ -40,14 +40,15 @@ private:
   const AnalysisInputs &In;
   std::deque<FoundLaunch> Waiting;
   bool IsLastChance = false;
-  std::map<const LinkedFunction *, LaunchAnalysis> Instantiations;
+  std::map<const LinkedFunction *, KernelAnalysis> Instantiations;
   /// Those that the present batch uses.
-  std::vector<LaunchAnalysis *> Busy;
+  std::vector<KernelAnalysis *> Busy;
   /// By kernel, launch and shape: the call paths that may still be searched.
   std::map<std::tuple<const LinkedFunction *, SourceSpan, uint64_t>, unsigned>
       PathsLeft;
   std::set<const LinkedUnit *> Units;
   Spending Spent;
+  Settled Known;
   size_t LaunchesRun = 0;
   /// The blocks whose results Instantiations remember.
   size_t BlocksKept = 0;

@@ -1,6 +1,8 @@
 #include "engine/analysis/ShapeAnalysis.h"
-#include "engine/search/ScenarioMaker.h"
-#include "engine/verdict/Vote.h"
+#include "engine/analysis/Replay.h"
+#include "engine/search/ProvidedInputs.h"
+#include "engine/verdict/Doubts.h"
+#include "engine/verdict/Judge.h"
 
 namespace smemlint {
 
@@ -15,6 +17,8 @@ static std::vector<Fault> faultsIn(CheckList Checks, const Exploration &Host,
   CheckResults Found;
   for (const Check *One : Checks)
     One->checkShape(Seen, Found);
+  for (Fault &One : Found.Faults)
+    addDoubts(One, Given.Assumed);
   return std::move(Found.Faults);
 }
 
@@ -55,51 +59,28 @@ launchesWorthShapeChecks(const AnalysisInputs &In,
 
 /// A shape that follows from inputs is refused for some of them, nearly always.
 /// That is a fault only if no input does better, or at the bound of a guard.
-static std::vector<Trial> trialsOf(CheckList Checks, const Exploration &Host,
-                                   ScenarioMaker &Maker, const Variant &Way) {
+static std::vector<Finding> refusalsOf(const AnalysisInputs &In,
+                                       Exploration &Host, bool IsBrief) {
   const HostLaunch &Launch = Host.Launches.front();
-  std::vector<Trial> Trials;
-  auto Attempt = [&](const std::optional<Scenario> &Given) {
-    if (Given)
-      Trials.push_back(conclude(
-          {Given->Aim, Given->Call, "", faultsIn(Checks, Host, Launch, *Given)},
-          Given->Assumed));
-  };
-  Attempt(Maker.make(Way, Purpose::Large));
-  // This trial stands for the inputs that may do better. It shows only the
-  // faults of fixed extents, which no guard can change.
-  if (hasSureFault(Trials) && !Maker.hasNoValidShape(Way)) {
-    Trial Better = {Purpose::Equal};
-    for (const Fault &One : Trials.front().Faults)
-      if ((One.RestsOn & Aspect::Guards) == Aspect::Nothing)
-        Better.FaultKeys.insert(One.Key);
-    Trials.push_back(std::move(Better));
-  }
-  if (hasKnownGuards(Launch, Way))
-    for (const Scenario &Largest : Maker.boundaries(Way))
-      Attempt(Largest);
-  if (hasSureFault(Trials))
-    Attempt(Maker.make(Way, Purpose::OneThread));
-  return Trials;
-}
-
-static std::vector<Finding> findingsOf(const AnalysisInputs &In,
-                                       Exploration Host, bool IsBrief) {
   InputSearch Search(Host.Terms, IsBrief);
-  ScenarioMaker Maker(In.Linked, Host.Launches.front(), Search, Shapes::Any);
-  std::vector<Finding> Findings;
-  // Variants that a lost value picks are judged all together.
-  std::vector<Trial> Doubtful;
-  for (const Variant &Way : Maker.variants(true)) {
-    std::vector<Trial> Trials = trialsOf(In.Checks, Host, Maker, Way);
-    if (Way.Assumed.affects(Aspect::Guards))
-      llvm::append_range(Doubtful, Trials);
-    else
-      llvm::append_range(Findings, compareTrials(Trials));
-  }
-  llvm::append_range(Findings, compareTrials(Doubtful));
-  if (!Findings.empty() && Maker.isDeadCode())
+  ScenarioMaker Maker(In.Linked, Launch, Search, Shapes::Any);
+  if (!Maker.isReachable())
     return {};
+  auto Run = [&](const Scenario &Given, Blocks = Blocks::None) {
+    return Trial{Given, faultsIn(In.Checks, Host, Launch, Given)};
+  };
+  Judge Verdicts(Maker, Run);
+  std::vector<Finding> Findings;
+  for (const Scenario &Round : Maker.variants(true)) {
+    std::vector<Scenario> Witnesses = ProvidedInputs(Maker, Round).boundaries();
+    Witnesses.insert(Witnesses.begin(), Round);
+    for (const Scenario &Given : Witnesses) {
+      Trial Made = Run(Given);
+      Verdicts.judge(Made);
+      llvm::append_range(Findings, findingsOf(Made));
+    }
+  }
+  completeWitnesses(Maker, Findings);
   return Findings;
 }
 
@@ -110,10 +91,15 @@ std::vector<Finding> analyzeShapes(const AnalysisInputs &In,
   Bare.Arguments.clear();
   Bare.Attempt.reset();
   Bare.Bytes = Bare.OptInPlusOne = Term();
-  if (findingsOf(In, isolate(*Found.Host, Bare), true).empty())
+  if (Exploration Host = isolate(*Found.Host, Bare);
+      refusalsOf(In, Host, true).empty())
     return {};
   // A witness needs them all.
-  return findingsOf(In, isolate(*Found.Host, *Found.Launch), false);
+  Exploration Host = isolate(*Found.Host, *Found.Launch);
+  auto Check = [&](Exploration &One) { return refusalsOf(In, One, false); };
+  std::vector<Finding> Findings = Check(Host);
+  replayWitnesses(In, Host, Findings, Check);
+  return Findings;
 }
 
 } // namespace smemlint

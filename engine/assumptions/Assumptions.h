@@ -23,11 +23,13 @@ enum class Gap : uint8_t {
   /// If the kernel touches dynamic shared memory.
   IfDynamic,
   /// If no other launch or instantiation of the kernel was run.
-  IfNeverRun
+  IfNeverRun,
+  /// If no other launch or instantiation of the kernel ran the same line.
+  IfNeverReached
 };
 
 /// What an assumption may have got wrong, and what a fault may rest on.
-enum class Aspect : uint8_t {
+enum class Aspect : uint16_t {
   Nothing = 0,
   /// Whatever the host's known guards admit can really happen.
   Guards = 1 << 0,
@@ -44,7 +46,9 @@ enum class Aspect : uint8_t {
   Writes = 1 << 6,
   /// The function that exploration started from is ever called.
   Entry = 1 << 7,
-  LLVM_MARK_AS_BITMASK_ENUM(Entry)
+  /// The program makes this launch. Every fault rests on that.
+  Launch = 1 << 8,
+  LLVM_MARK_AS_BITMASK_ENUM(Launch)
 };
 
 struct Assumption {

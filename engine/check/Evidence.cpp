@@ -5,7 +5,7 @@ namespace smemlint {
 
 using llvm::formatv;
 
-constexpr size_t MaxCallNotes = 6, MaxCarveNotes = 3, MaxInputsNamed = 4;
+constexpr size_t MaxCallNotes = 6, MaxCarveNotes = 3, MaxInputsNamed = 8;
 
 void addNote(Finding &F, Role Why, Place Where, std::string Message) {
   if (Where)
@@ -60,7 +60,9 @@ Witness Evidence::witness() const {
                .DynamicBytes =
                    Call.DynamicBytes.value_or(Run ? Run->Dynamic.Bytes : 0),
                .OptInBytes = Given.OptInBytes,
-               .Arguments = argumentsOf(Call)};
+               .Arguments = argumentsOf(Call),
+               .Entry = Host.Entry ? Host.Entry->name().str() : "",
+               .Inputs = Given.Inputs};
   if (Run) {
     W.BlockIndex = Run->Index;
     W.NeededBytes = Run->Dynamic.Bytes;
@@ -176,13 +178,31 @@ void Evidence::noteCarving(Finding &F, PieceId Through) const {
   }
 }
 
-static std::string inputsOf(const Scenario &Given) {
-  return llvm::join(llvm::ArrayRef(Given.Inputs).take_front(MaxInputsNamed),
-                    ", ");
+std::string listInputs(llvm::ArrayRef<WitnessInput> Inputs) {
+  std::vector<std::string> Each;
+  for (const WitnessInput &One : Inputs.take_front(MaxInputsNamed))
+    Each.push_back(formatv("{0} = {1}", One.Name, One.Value));
+  if (Inputs.size() > MaxInputsNamed)
+    Each.emplace_back("...");
+  return llvm::join(Each, ", ");
+}
+
+std::string Evidence::occasion() const {
+  std::string Guesses =
+      Given.Guesses.empty() ? "" : "if " + listInputs(Given.Guesses);
+  if (Given.Inputs.empty())
+    return Guesses;
+  std::string Call;
+  if (Host.Entry && !Host.Entry->IR->IsMain)
+    Call = formatv("{0}() is called with ", Host.Entry->name());
+  return "when " + Call + listInputs(Given.Inputs) +
+         (Guesses.empty() ? "" : ", " + Guesses);
 }
 
 void Evidence::noteLaunch(Finding &F, std::string Message) const {
-  std::string Inputs = Given.Inputs.empty() ? "" : ", when " + inputsOf(Given);
+  std::string Inputs = occasion();
+  if (!Inputs.empty())
+    Inputs.insert(0, ", ");
   if (isBlockImplied())
     return addNote(F, Role::Detail, Launch.Kernel->place(),
                    formatv("no launch of {0} is in sight; this is with {1}{2}",
@@ -198,9 +218,8 @@ void Evidence::noteLaunch(Finding &F, std::string Message) const {
 }
 
 void Evidence::noteLaunchContext(Finding &F) const {
-  if (!Given.Inputs.empty())
-    addNote(F, Role::Detail, Launch.Where.place(),
-            "this is when " + inputsOf(Given));
+  if (std::string Inputs = occasion(); !Inputs.empty())
+    addNote(F, Role::Detail, Launch.Where.place(), "this is " + Inputs);
   noteCalls(F, Launch.Where);
 }
 

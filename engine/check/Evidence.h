@@ -50,6 +50,8 @@ struct Evidence {
   std::string element(const Touch &Access) const;
   /// "128 threads", or "16x16 threads".
   std::string blockShape() const;
+  /// "when run() is called with n = 512"; empty if the program fixes all.
+  std::string occasion() const;
 
   void addAccess(Finding &F, const Touch &Access) const;
   /// Notes for the macros and calls on the way to the first step of \p Where.
@@ -70,6 +72,9 @@ void addNote(Finding &F, Role Why, Place Where, std::string Message);
 /// "read", "write" or "atomic update"; and "reads", "writes" or "updates".
 llvm::StringRef nounOf(AccessKind Kind);
 llvm::StringRef verbOf(AccessKind Kind);
+
+/// "n = 512, m = 3"
+std::string listInputs(llvm::ArrayRef<WitnessInput> Inputs);
 
 /// "1 byte", or "512 bytes".
 std::string countOf(uint64_t Count, llvm::StringRef Noun);

@@ -7,6 +7,21 @@
 
 namespace smemlint {
 
+/// What makes a fault definite, where free inputs could have other values.
+enum class Standard : uint8_t {
+  /// It also shows at the smallest round inputs that run its accesses, and at
+  /// larger ones.
+  EverySize,
+  /// The same; or else it shows in the same way at two different sizes of
+  /// dynamic memory, and so is a fault of the formula.
+  TwoSizes,
+  /// One launch on ordinary inputs shows it. Inputs that do not show it do not
+  /// clear it.
+  OneLaunch,
+  /// The same, and an odd count is ordinary too.
+  AnyCount
+};
+
 /// A fault in one scenario. engine/verdict decides whether it becomes a
 /// definite finding, a possible one or none.
 struct Fault {
@@ -25,17 +40,14 @@ struct Fault {
   /// Another fault has the same root, and speaks for both.
   bool IsDuplicate = false;
 
+  Standard Proof = Standard::EverySize;
   /// What a scenario must have run for the fault's absence there to count.
   struct Need {
     uint64_t SiteKey;
     unsigned Times, Lanes;
+    LoopSet Repeated = 0;
   };
   llvm::SmallVector<Need, 2> Needs;
-  /// A read of what another thread just wrote, where no two threads' writes
-  /// collide: the indices work as meant, and only the barrier is missing.
-  bool IsHandOver = false;
-  /// The size given is exactly the count of the elements touched.
-  bool IsExactCount = false;
 
   FaultKind kind() const { return By->Kind; }
   bool isSure() const { return Doubts.empty(); }
@@ -47,7 +59,8 @@ struct Fault {
   /// Another scenario clears it only by running \p At with several threads, and
   /// as often. Twice is enough to show what a loop's back edge does.
   void needsThreadsAt(const Site &At, unsigned Times = 1) {
-    Needs.push_back({At.Key, std::min(Times, 2U), std::min(At.MostLanes, 2U)});
+    Needs.push_back({At.Key, std::min(Times, 2U), std::min(At.MostLanes, 2U),
+                     Times > 1 ? At.Repeated : 0});
   }
   /// Another scenario clears it only by running \p At at all.
   void needsRunOf(const Site &At) { Needs.push_back({At.Key, 1, 1}); }

@@ -6,6 +6,7 @@
 #include "engine/assumptions/Assumptions.h"
 #include "engine/device/KernelCall.h"
 #include "engine/device/Listeners.h"
+#include "engine/interp/LoopNest.h"
 #include "engine/link/Trail.h"
 
 namespace smemlint {
@@ -20,6 +21,8 @@ struct Site {
   /// The same for this site in any run of the kernel.
   uint64_t Key = 0;
   unsigned TimesRun = 0;
+  /// The loops around it that have brought it a later trip.
+  LoopSet Repeated = 0;
   /// The most threads that accessed shared memory here together.
   unsigned MostLanes = 0;
   /// It stored a value that was there already, which may have hidden a race.
@@ -87,6 +90,8 @@ struct BlockRun {
   std::vector<Piece> Pieces = {Piece()};
 
   DynamicFootprint Dynamic;
+  /// Those that would lead round the barriers that it passed.
+  std::vector<Detour> Detours;
   Assumptions Assumed;
   /// They followed the run's events, and hold what they made of them.
   Listeners Heard;

@@ -88,7 +88,7 @@ LaneValue DeviceCalls::call(const Node &N) {
   if (!Callee || !Callee->IR->HasBody || Block.stack().isFull() ||
       Block.stack().activations(*Callee) >= MaxDeviceRecursion)
     return skipCall(N, Callee, Arguments);
-  return Block.inCall(N, *Callee,
+  return Block.inCall(*Callee,
                       [&] { return Flow.call(*Callee, Arguments, &N); });
 }
 

@@ -89,9 +89,12 @@ LaneValue Exchange::shuffle(const Node &N) {
         });
   }
   // After a butterfly all lanes agree, in ways that symbols may not show.
-  bool IsMixed = HasUnknownSource || Kind != ir::ShuffleKind::Index;
+  bool IsMixed = HasUnknownSource || Kind == ir::ShuffleKind::Xor ||
+                 (Kind == ir::ShuffleKind::Index && !Selector.isUniform());
   Result.From = std::max(Sent.From, IsMixed ? Source::Chosen : Source::Data);
   Result.Piece = Sent.Piece;
+  Result.ComesFromHost = Sent.ComesFromHost;
+  Result.IsAllotted = Sent.IsAllotted;
   Result.ComesFromShared = Sent.ComesFromShared;
   Result.DependsOnBlock = Sent.DependsOnBlock;
   if (Sent.hasUnwritten())
@@ -102,6 +105,8 @@ LaneValue Exchange::shuffle(const Node &N) {
 
 LaneValue Exchange::vote(ir::VoteKind Kind, const LaneValue &Predicate,
                          unsigned GroupLanes, const LaneValue &Members) {
+  if (!Threads.isLive())
+    return {};
   LaneArithmetic::Lane Answer;
   std::optional<std::pair<unsigned, uint32_t>> Counted;
   LaneValue Result = Threads.math().make(
@@ -133,7 +138,18 @@ LaneValue Exchange::vote(ir::VoteKind Kind, const LaneValue &Predicate,
         int64_t Answers[] = {!Noes, Yeses != 0, Ballot, Yeses};
         return Answer = {Symbol ? 0 : Answers[unsigned(Kind)], Symbol};
       });
-  Result.From = std::max(Predicate.From, Source::Chosen);
+  // If each thread votes on data of its own, the vote may come out any way.
+  const LaneFacts *Facts = Predicate.Facts.get();
+  bool IsFree = Predicate.From == Source::Loaded &&
+                !Threads.lanes()
+                     .filter([&](unsigned L) { return !Predicate.Symbol[L]; })
+                     .any() &&
+                (!Facts || !Facts->Test || !Facts->Test->Symbol.isUniform()) &&
+                Kind != ir::VoteKind::Count &&
+                !(traitsOf(Threads.guards(), Threads.lanes().first()) & Varies);
+  Result.From =
+      IsFree ? Source::Loaded : std::max(Predicate.From, Source::Chosen);
+  Result.IsAllotted = Kind == ir::VoteKind::Ballot;
   Result.DependsOnBlock = Predicate.DependsOnBlock;
   Threads.block().steps().add(4);
   return Result;

@@ -73,8 +73,8 @@ std::vector<LaneValue> Executor::arguments() {
   ObjectStore<ThreadValues> &Objects = Threads.flow().objects();
   std::vector<LaneValue> Arguments;
   for (const ir::Param &Param : Params) {
-    LaneValue Value = LaneValue::unknown(symbolOf(Threads.values().newSymbol()),
-                                         Source::Data);
+    LaneValue Value =
+        LaneValue::fromHost(symbolOf(Threads.values().newSymbol()));
     if (Param.AggregateBytes) {
       ObjectId Copy = Stack.newLocal();
       Objects.havoc(Copy, Value);
@@ -83,10 +83,9 @@ std::vector<LaneValue> Executor::arguments() {
     Arguments.push_back(Value);
   }
   for (const CallField &Field : Block.call().Fields) {
-    LaneValue Given =
-        Field.IsKnown
-            ? LaneValue::known(Field.Bits)
-            : LaneValue::unknown(symbolOf(Field.Bits, 1), Source::Data);
+    LaneValue Given = Field.IsKnown
+                          ? LaneValue::known(Field.Bits)
+                          : LaneValue::fromHost(symbolOf(Field.Bits, 1));
     int64_t Begin = Field.OffsetBytes;
     if (Field.Param >= Params.size())
       Objects.write(
@@ -138,7 +137,7 @@ LaneValue Executor::special(ir::SpecialRegister Which) {
     return Exchanges.activeMask();
   case DynamicBytes:
     return Call.DynamicBytes ? LaneValue::known(*Call.DynamicBytes)
-                             : LaneValue::unknown(symbolOf(0, 3), Source::Data);
+                             : LaneValue::fromHost(symbolOf(0, 3));
   }
   llvm_unreachable("every register has a value");
 }
@@ -198,7 +197,7 @@ LaneValue Executor::barrier(const Node &N) {
   if (!Threads.isLive())
     return {};
   SyncPoint Here = Threads.syncPoint(N);
-  Block.countBarrier(Here.Lanes);
+  Block.countBarrier(Here.Lanes, Here.Guards);
   Block.emit(BarrierReached{Here.At, Here.Lanes, Here.Guards,
                             Threads.paths().guardsSoFar()});
   Order->barrier(Here);

@@ -5,8 +5,11 @@ namespace smemlint {
 
 using ir::Op;
 
-GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
-                   const LaneValue &Condition, bool IsTaken, Place Where) {
+llvm::IntrusiveRefCntPtr<Guard> makeGuard(GuardRef Parent, uint32_t Serial,
+                                          const LaneMask &Lanes,
+                                          const LaneValue &Condition,
+                                          bool IsTaken, Place Where,
+                                          bool IsOnLaterTrip) {
   bool IsShared = Condition.isSameIn(Lanes);
   uint8_t Traits = IsShared ? Switches : Varies;
   if (Condition.Facts && Condition.Facts->Test) {
@@ -16,7 +19,15 @@ GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
     else if (!IsShared && (Relation == Op::Eq) == IsTaken)
       Traits |= Elects;
   }
-  if (!IsShared && Condition.From >= Source::Chosen)
+  // A test of loaded data that is the same for all threads may well pass,
+  // unless it is what ends a loop:
+  //   if (lengths[blockIdx.x] <= 1) return;
+  if (IsShared && Condition.From <= Source::Data && !Condition.ComesFromHost &&
+      !(IsOnLaterTrip && (Traits & Bounds)))
+    Traits = IsPassable;
+  // A count that a ballot gives may be any, as a loaded one may.
+  if (!IsShared && Condition.From >= Source::Chosen &&
+      !(Condition.IsAllotted && (Traits & Bounds)))
     Traits |= Elects;
   if (Condition.From == Source::Lost)
     Traits |= IsLost;

@@ -22,7 +22,9 @@ enum GuardTraits : uint8_t {
   /// The data may let just one thread through: `key[t] == wanted`.
   Elects = 8,
   /// It rests on code that is not modelled.
-  IsLost = 16
+  IsLost = 16,
+  /// All threads agree on it, and only the contents of a buffer decide it.
+  IsPassable = 32
 };
 
 struct Guard;
@@ -40,12 +42,17 @@ struct Guard : llvm::RefCountedBase<Guard> {
   bool IsTaken = false;
   uint8_t Traits = 0;
   Place Where;
+  /// As Detour::TestKey, if the whole block could as well take the other arm.
+  uint64_t TestKey = 0;
   /// For a merge: the last guard and the lanes of each path that met there.
   std::vector<std::pair<GuardRef, LaneMask>> Paths;
 };
 
-GuardRef makeGuard(GuardRef Parent, uint32_t Serial, const LaneMask &Lanes,
-                   const LaneValue &Condition, bool IsTaken, Place Where);
+llvm::IntrusiveRefCntPtr<Guard> makeGuard(GuardRef Parent, uint32_t Serial,
+                                          const LaneMask &Lanes,
+                                          const LaneValue &Condition,
+                                          bool IsTaken, Place Where,
+                                          bool IsOnLaterTrip = false);
 
 /// The traits of all the guards on \p Lane.
 uint8_t traitsOf(const Guard *Last, unsigned Lane);

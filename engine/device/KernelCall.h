@@ -20,12 +20,24 @@ struct CallField {
   auto operator<=>(const CallField &) const = default;
 };
 
+/// A test of data that all threads agree on, and the outcome that leads round a
+/// barrier. A block that runs both arms counts the barrier as passed.
+struct Detour {
+  /// As CallStack::keyOf gives it for the condition; 0 for none.
+  uint64_t TestKey = 0;
+  bool Holds = false;
+
+  auto operator<=>(const Detour &) const = default;
+};
+
 struct KernelCall {
   const LinkedFunction *Kernel = nullptr;
   Dim3 Grid, Block;
   /// Unset if there is no launch to say.
   std::optional<uint64_t> DynamicBytes;
   std::vector<CallField> Fields;
+  /// The block takes only this arm, the first time that it makes the test.
+  Detour Forced;
 
   auto operator<=>(const KernelCall &) const = default;
 };

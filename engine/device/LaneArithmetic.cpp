@@ -196,6 +196,17 @@ static std::optional<UnknownRange> rangeOf(Op Kind, Type Ty, const LaneValue &A,
   return std::nullopt;
 }
 
+/// The range of an unknown under \p Mask, which differs from thread to thread:
+///   below = ballot & ((1u << lane) - 1);
+static std::optional<UnknownRange> rangeUnder(const LaneValue &Mask) {
+  if (!Mask.isKnown())
+    return std::nullopt;
+  std::optional<Interval> Span = Mask.Base.bounds();
+  if (!Span || Span->first < 0)
+    return std::nullopt;
+  return UnknownRange{0, Span->second};
+}
+
 LaneValue LaneArithmetic::laneByLane(Op Kind, Type Ty, const LaneValue &A,
                                      const LaneValue &B) const {
   Column::View X = A.Base.view(), Y = B.Base.view();
@@ -218,6 +229,23 @@ LaneValue LaneArithmetic::laneByLane(Op Kind, Type Ty, const LaneValue &A,
       });
   Result.From = A.isKnown() && B.isKnown() ? Source::Chosen : Source::Data;
   return Result;
+}
+
+/// \p Sum, but just \p Other where \p Added is zero, as it often is in threads
+/// that have nothing to add.
+LaneValue LaneArithmetic::unlessZero(const LaneValue &Added,
+                                     const LaneValue &Other,
+                                     LaneValue Sum) const {
+  if (Added.isKnown() && Added.Base.isZero())
+    return Other;
+  if (!Added.Symbol.mayHaveZeros())
+    return Sum;
+  Column::View Bases = Added.Base.view(), Symbols = Added.Symbol.view();
+  LaneMask Idle;
+  for (unsigned L = 0; L < Lanes; ++L)
+    if (uint64_t(Bases[L]) + Symbols[L] == 0)
+      Idle.add(L);
+  return Idle.any() ? select(Idle, Other, Sum) : Sum;
 }
 
 /// Whether `A Kind B` may be a shared address, though it may not look like one.
@@ -246,18 +274,8 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
   if (ir::isFloat(Ty)) {
     Result = AreKnown ? laneByLane(Kind, Ty, A, B)
                       : blended(uint64_t(Kind), A, B, ir::isCommutative(Kind));
-    if (Kind == Op::Add && !AreKnown && B.Symbol.mayHaveZeros()) {
-      // Threads with nothing to add often add zero.
-      Column::View Bases = B.Base.view(), Symbols = B.Symbol.view();
-      LaneMask Idle;
-      for (unsigned L = 0; L < Lanes; ++L)
-        if (uint64_t(Bases[L]) + Symbols[L] == 0)
-          Idle.add(L);
-      if (Idle.any())
-        Result = select(Idle, A, Result);
-    } else if (Kind == Op::Add && B.isKnown() && B.Base.isZero()) {
-      Result = A;
-    }
+    if (Kind == Op::Add && !AreKnown)
+      Result = unlessZero(A, B, unlessZero(B, A, std::move(Result)));
     if (ir::isComparison(Kind) && !AreKnown) {
       Result.From = Source::Loaded;
       if (Kind == Op::Eq || Kind == Op::Ne)
@@ -290,6 +308,8 @@ LaneValue LaneArithmetic::binary(Op Kind, Type Ty, const LaneValue &A,
     Result = laneByLane(Kind, Ty, A, B);
     if (!AreKnown && IsConstant(B))
       setRange(Result, rangeOf(Kind, Ty, A, B.Base[0]));
+    else if (Kind == Op::BitAnd && !AreKnown)
+      setRange(Result, rangeUnder(A.isKnown() ? A : B));
   }
   // Rounding an address down keeps it in its variable.
   if (Kind == Op::BitAnd && A.Piece && IsConstant(B) && int32_t(B.Base[0]) < 0)
@@ -362,6 +382,14 @@ LaneValue LaneArithmetic::math(ir::MathFn Fn, Type To, Type TypeA,
   Result.From = Source::Data;
   Result.inherit(A);
   Result.inherit(B);
+  if (Fn == ir::MathFn::PopCount) {
+    std::optional<Interval> Span = boundsOf(A);
+    setRange(
+        Result,
+        UnknownRange{0, Span && Span->first >= 0
+                            ? int64_t(std::bit_width(uint64_t(Span->second)))
+                            : int64_t(8 * ir::sizeInBytes(TypeA))});
+  }
   return Result;
 }
 
@@ -415,6 +443,8 @@ LaneValue LaneArithmetic::select(const LaneMask &InA, const LaneValue &A,
     if (Side->isKnown())
       continue;
     Result.From = std::max(Result.From, Side->From);
+    Result.ComesFromHost |= Side->ComesFromHost;
+    Result.IsAllotted |= Side->IsAllotted;
     if (Side->hasUnwritten())
       Result.markUnwritten(Side == &A ? A.unwritten() & InA
                                       : B.unwritten() - InA,

@@ -64,6 +64,8 @@ private:
                                   const Column &B) const;
   LaneValue add(bool Subtracts, ir::Type Ty, const LaneValue &A,
                 const LaneValue &B) const;
+  LaneValue unlessZero(const LaneValue &Added, const LaneValue &Other,
+                       LaneValue Sum) const;
   LaneValue scale(ir::Type Ty, const LaneValue &A, int64_t Factor) const;
   LaneValue compare(ir::Op Kind, ir::Type Ty, const LaneValue &A,
                     const LaneValue &B) const;

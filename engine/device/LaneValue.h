@@ -94,6 +94,12 @@ struct LaneValue {
   bool MayStray = false;
   /// It is computed from a shared address, but no longer has a Piece.
   bool ComesFromShared = false;
+  /// It is computed from an argument or a variable that is not known, which
+  /// the host may have chosen to suit the launch.
+  bool ComesFromHost = false;
+  /// It is computed from a ballot or the result of an atomic, so other threads
+  /// decide it.
+  bool IsAllotted = false;
   /// The latest read of shared memory that it is computed from.
   uint32_t LatestRead = 0;
   DerivationRef Derived = {};
@@ -103,6 +109,12 @@ struct LaneValue {
   }
   static LaneValue unknown(Column Symbol, Source From) {
     return {0, std::move(Symbol), nullptr, 0, true, From};
+  }
+
+  static LaneValue fromHost(Column Symbol) {
+    LaneValue Made = unknown(std::move(Symbol), Source::Data);
+    Made.ComesFromHost = true;
+    return Made;
   }
 
   explicit operator bool() const { return IsSet; }
@@ -139,6 +151,8 @@ struct LaneValue {
     if (Operand.isKnown() || isKnown())
       return;
     From = std::max(From, Operand.From);
+    ComesFromHost |= Operand.ComesFromHost;
+    IsAllotted |= Operand.IsAllotted;
     if (Operand.hasUnwritten())
       markUnwritten(Operand.Facts->Unwritten, Operand.Facts->UnwrittenRead);
   }

@@ -196,8 +196,10 @@ void LoopRunner::runTrips(LoopRun &Loop) {
       IsEnding = skipTrips(Loop);
     }
     GuardRef Head = Flow.path().Guards;
-    if (Trip || !Loop.Loop.isDoWhile())
+    if (Trip || !Loop.Loop.isDoWhile()) {
+      llvm::SaveAndRestore Testing(Threads.paths().IsTestingLoop, true);
       Flow.join(Loop.Left, Flow.branch(Condition));
+    }
     if (!Flow.isLive())
       return;
     UnsureTrips += Flow.path().Guards != Head;
@@ -211,6 +213,7 @@ void LoopRunner::runTrips(LoopRun &Loop) {
     Loop.Before = Flow.state().Objects;
     Flow.evalArm(Stack.operand(Loop.Loop, 1));
     Flow.evalOperand(Loop.Loop, 2);
+    Block.loops().goRound();
     UnsureExits += Flow.isLive() && Flow.path().Guards != Head;
   }
 }
@@ -230,7 +233,9 @@ void LoopRunner::run(const Node &N) {
   };
   WaitIfSpins();
   ThreadFlow::Entry Start = Flow.enter();
+  Block.loops().enter();
   runTrips(Loop);
+  Block.loops().leave();
   Flow.resume(std::move(Loop.Left));
   Flow.leave(Start);
   WaitIfSpins();

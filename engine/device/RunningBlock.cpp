@@ -22,18 +22,18 @@ BlockRun RunningBlock::finish() && {
 }
 
 SiteId RunningBlock::visit(const ir::Node &N, bool IsNewRun) {
-  // Two keys are reserved by the map.
-  uint64_t Key = symbolOf(CallKey, uint64_t(&N)) >> 1;
+  uint64_t Key = Stack.keyOf(N);
   auto [It, IsNew] = Sites.try_emplace(Key, Run.Sites.size());
   if (IsNew)
     Run.Sites.push_back({Stack.trail(N), &N, Key});
-  Run.Sites[It->second].TimesRun += IsNewRun;
+  Site &Visited = Run.Sites[It->second];
+  Visited.TimesRun += IsNewRun;
+  Visited.Repeated |= Loops.repeated();
   return It->second;
 }
 
-LaneValue RunningBlock::inCall(const ir::Node &N, const LinkedFunction &Callee,
+LaneValue RunningBlock::inCall(const LinkedFunction &Callee,
                                llvm::function_ref<LaneValue()> Body) {
-  llvm::SaveAndRestore OuterKey(CallKey, symbolOf(CallKey, uint64_t(&N)));
   llvm::SaveAndRestore OuterCall(LibraryCall);
   if (!Callee.IR->InLibrary)
     LibraryCall = 0;
@@ -55,6 +55,14 @@ void RunningBlock::countAccess(const SharedAccess &Access) {
   Most = std::max(Most, Count);
   charge(WorkPerAccess * Count);
   noteUse(Access.Address);
+}
+
+void RunningBlock::countBarrier(const LaneMask &Lanes, const Guard *Guards) {
+  Run.Activity += Lanes.count();
+  for (const Guard *G = Guards; G; G = G->Parent.get())
+    if (Detour Round = {G->TestKey, !G->IsTaken};
+        G->TestKey && !llvm::is_contained(Run.Detours, Round))
+      Run.Detours.push_back(Round);
 }
 
 void RunningBlock::noteDynamicAccess(const Touch &Access, uint8_t Traits) {

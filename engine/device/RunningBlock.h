@@ -25,6 +25,7 @@ public:
   BlockRun finish() &&;
 
   CallStack &stack() { return Stack; }
+  LoopNest &loops() { return Loops; }
   AccessLog &log() { return Log; }
   /// For questions about what data can do, which share one budget.
   DataSearch &data() { return Data; }
@@ -40,8 +41,8 @@ public:
   /// The site of \p N on the present call path. The later parts of one
   /// operation do not count as a new run of it.
   SiteId visit(const ir::Node &N, bool IsNewRun = true);
-  /// Runs \p Body as the call \p N of \p Callee, whose sites are its own.
-  LaneValue inCall(const ir::Node &N, const LinkedFunction &Callee,
+  /// Runs \p Body as a call of \p Callee.
+  LaneValue inCall(const LinkedFunction &Callee,
                    llvm::function_ref<LaneValue()> Body);
   /// Numbers the call of a library function that is running; 0 in user code.
   uint32_t libraryCall() const { return LibraryCall; }
@@ -51,7 +52,7 @@ public:
 
   PieceId addPiece(const Piece &New);
   void countAccess(const SharedAccess &Access);
-  void countBarrier(const LaneMask &Lanes) { Run.Activity += Lanes.count(); }
+  void countBarrier(const LaneMask &Lanes, const Guard *Guards);
   /// \p Value decides a branch or a shared address.
   void noteUse(const LaneValue &Value) {
     Run.DependsOnBlock |= Value.DependsOnBlock;
@@ -87,13 +88,12 @@ private:
   const unsigned StepWork;
   BlockRun Run;
   CallStack Stack;
+  LoopNest Loops;
   StepCounter Steps;
   AccessLog Log;
   DataSearch Data;
   bool IsStopped = false;
 
-  /// Stands for the calls that led to the running function.
-  uint64_t CallKey = 0;
   uint32_t LibraryCall = 0, LibraryCalls = 0;
   llvm::DenseMap<uint64_t, SiteId> Sites;
   llvm::DenseSet<const ir::Node *> WritersRun;

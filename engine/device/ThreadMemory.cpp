@@ -116,7 +116,8 @@ LaneValue ThreadMemory::originOf(ObjectId Id, const LaneValue &Address) {
   LaneValue Origin = Address;
   Origin.Symbol = Address.Symbol.plus(symbolOf(BufferVersions.lookup(Id), 6), 1,
                                       Block.numLanes());
-  Origin.DependsOnBlock = Origin.ComesFromShared = false;
+  Origin.DependsOnBlock = Origin.ComesFromShared = Origin.IsAllotted = false;
+  Origin.ComesFromHost = Threads.program().global(Id);
   // Data may be anything only at an address that is the thread's own choice.
   bool IsPlain = Address.isKnown() ||
                  (Address.Symbol.isUniform() && Address.From <= Source::Data);
@@ -305,7 +306,9 @@ LaneValue ThreadMemory::atomic(const Node &N) {
       noteEscape(N, Lanes, Operands);
     }
   });
-  return Values.fresh(Source::Chosen);
+  LaneValue Old = Values.fresh(Source::Chosen);
+  Old.IsAllotted = true;
+  return Old;
 }
 
 bool ThreadMemory::havoc(const LaneValue &Address, int64_t Bytes, Source From) {

@@ -22,6 +22,28 @@ ThreadPath ThreadPaths::pastLostTest(const ThreadPath &Where) {
                                  Values.fresh(Source::Lost), true, {})};
 }
 
+bool ThreadPaths::takesDetour(uint64_t TestKey, const LaneValue &Tested,
+                              ThreadPath &Where) {
+  const Detour &Wanted = Block.call().Forced;
+  if (Forced || !TestKey || TestKey != Wanted.TestKey)
+    return false;
+  Forced = makeGuard(nullptr, 0, Where.Lanes, Tested, Wanted.Holds, {});
+  rejoin(Where, Where);
+  return true;
+}
+
+void ThreadPaths::rejoin(ThreadPath &Where, const ThreadPath &Start) {
+  Where.Guards = Start.Guards;
+  if (!Forced)
+    return;
+  // The other arm never runs, so what the block assumed holds from then on.
+  for (const Guard *G = Where.Guards.get(); G; G = G->Parent.get())
+    if (G->Condition == Forced->Condition)
+      return;
+  Where.Guards = makeGuard(Where.Guards, ++NextGuard, Forced->Lanes,
+                           Forced->Condition, Forced->IsTaken, {});
+}
+
 BranchOutcome ThreadPaths::split(const LaneValue &Tested, const Node &Condition,
                                  ThreadPath &Taken, ThreadPath &NotTaken) {
   if (stopsAt(Condition, Taken))
@@ -38,8 +60,16 @@ BranchOutcome ThreadPaths::split(const LaneValue &Tested, const Node &Condition,
   LaneMask Holds = Sure.filter([&](unsigned L) { return Bases[L] != 0; }),
            Fails = Sure - Holds;
   recall(Taken.Guards.get(), Known, Unsure, Holds, Fails);
+  recall(Forced.get(), Known, Unsure, Holds, Fails);
   if (!Unsure.any() && (!Holds.any() || !Fails.any()))
     return Holds.any() ? BranchOutcome::Taken : BranchOutcome::NotTaken;
+
+  // A loop that makes no trip at all is no ordinary way round its barriers.
+  bool IsForBlock = Unsure == Block.allLanes() && !IsTestingLoop &&
+                    Known.From != Source::Lost && Known.isSameIn(Unsure);
+  uint64_t TestKey = IsForBlock ? Block.stack().keyOf(Condition) : 0;
+  if (takesDetour(TestKey, Known, Taken))
+    return Forced->IsTaken ? BranchOutcome::Taken : BranchOutcome::NotTaken;
 
   Place Where = Block.stack().place(Condition);
   if (Holds.any() && Fails.any())
@@ -50,10 +80,12 @@ BranchOutcome ThreadPaths::split(const LaneValue &Tested, const Node &Condition,
   Taken.Lanes = Holds | Unsure;
   if (Unsure.any()) {
     Block.assume(Assumption::BranchOnData, Where);
-    NotTaken.Guards =
-        makeGuard(Taken.Guards, ++NextGuard, Unsure, Known, false, Where);
-    Taken.Guards =
-        makeGuard(Taken.Guards, ++NextGuard, Unsure, Known, true, Where);
+    for (ThreadPath *Arm : {&NotTaken, &Taken}) {
+      auto Made = makeGuard(Arm->Guards, ++NextGuard, Unsure, Known,
+                            Arm == &Taken, Where, Block.loops().repeated());
+      Made->TestKey = TestKey;
+      Arm->Guards = Made;
+    }
   }
   return BranchOutcome::Both;
 }

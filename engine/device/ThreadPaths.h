@@ -43,14 +43,20 @@ public:
                       ThreadPath &Taken, ThreadPath &NotTaken);
   Chooser merge(ThreadPath &Into, const ThreadPath &Other);
   LaneValue choose(const Chooser &How, const LaneValue &A, const LaneValue &B);
-  static void rejoin(ThreadPath &Where, const ThreadPath &Start) {
-    Where.Guards = Start.Guards;
-  }
+  void rejoin(ThreadPath &Where, const ThreadPath &Start);
+
+  /// Set while the condition of a loop is evaluated.
+  bool IsTestingLoop = false;
 
 private:
+  bool takesDetour(uint64_t TestKey, const LaneValue &Tested,
+                   ThreadPath &Where);
+
   RunningBlock &Block;
   ThreadValues &Values;
   uint32_t NextGuard = 0;
+  /// The outcome of KernelCall::Forced, once its test has been made.
+  GuardRef Forced;
 };
 
 } // namespace smemlint

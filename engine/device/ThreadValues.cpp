@@ -67,6 +67,7 @@ LaneValue ThreadValues::readOrigin(const LaneValue &Origin, Type Ty) {
   LaneValue Read =
       ir::isFloat(Ty) ? Math.blended(Salt, Origin) : Math.hashed(Salt, Origin);
   Read.From = Origin.From;
+  Read.ComesFromHost = Origin.ComesFromHost;
   Read.ComesFromShared = Origin.ComesFromShared;
   if (Ty == Type::U8 || Ty == Type::Bool)
     Read.editFacts().Range = UnknownRange{0, Ty == Type::U8 ? UINT8_MAX : 1};

@@ -6,8 +6,10 @@ using ir::Op;
 using ir::Type;
 
 Exploration isolate(const Exploration &Whole, const HostLaunch &Launch) {
-  Exploration Part = {
-      .Limits = Whole.Limits, .Arch = Whole.Arch, .Launches = {Launch}};
+  Exploration Part = {.Entry = Whole.Entry,
+                      .Limits = Whole.Limits,
+                      .Arch = Whole.Arch,
+                      .Launches = {Launch}};
   HostLaunch &Copy = Part.Launches[0];
   std::vector<Term *> Roots = {&Copy.Bytes, &Copy.OptInPlusOne};
   for (llvm::MutableArrayRef<Term> Some :

@@ -59,6 +59,8 @@ struct HostLaunch {
 
 struct Exploration {
   TermPool Terms;
+  /// Null for a kernel that nothing launches.
+  const LinkedFunction *Entry = nullptr;
   const ArchLimits *Limits = nullptr;
   /// 0 if none was named, and Limits is the roomiest.
   unsigned Arch = 0;
@@ -69,6 +71,8 @@ struct Exploration {
   std::vector<const LinkedFunction *> Deferred;
   /// The kernels that code past the end of the budget may launch.
   std::vector<std::pair<const LinkedFunction *, Assumption>> CutOff;
+  /// No budget kept it from a launch.
+  bool IsWhole = false;
 };
 
 /// \p Launch by itself, with only the terms that it needs.

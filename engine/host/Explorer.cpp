@@ -25,7 +25,7 @@ public:
         Launches(Host, Store, Unseen, Limits, Shapes, Result),
         Calls(Host, Store, Unseen, Launches, Result) {}
 
-  void run(const LinkedFunction &Entry);
+  void run(const LinkedFunction &Entry, const EntryArguments &Given = {});
   /// Adds to the launches what is known only once \p Entry has run.
   void finish(const LinkedFunction &Entry, bool IsOutermost);
   Term evaluate(const Node &N);
@@ -80,12 +80,16 @@ void Explorer::initializeVariables(const LinkedFunction &Initializer) {
   }
 }
 
-void Explorer::run(const LinkedFunction &Entry) {
+void Explorer::run(const LinkedFunction &Entry, const EntryArguments &Given) {
   if (!Entry.IR->IsInitializer)
     for (const LinkedFunction *Initializer : Entry.Unit->Initializers)
       initializeVariables(*Initializer);
   std::vector<Term> Arguments;
   for (const ir::Param &Param : Entry.IR->Params) {
+    if (auto Value = Given.find(Arguments.size()); Value != Given.end()) {
+      Arguments.push_back(Terms.constant(Param.Ty, Value->second));
+      continue;
+    }
     llvm::StringRef Name = Entry.text(Param.Name);
     Arguments.push_back(Values.unknown(
         Param.Ty, {.Name = Name.str(), .IsNamedByVariable = !Name.empty()},
@@ -121,8 +125,8 @@ Explorer::Grants Explorer::grantsOf(const LinkedFunction &SetUp) {
 void Explorer::finish(const LinkedFunction &Entry, bool IsOutermost) {
   Limits.finish();
   Result.Deferred = Calls.deferred();
-  bool IsWholeProgram =
-      Host.startsAtMain() && Result.Deferred.empty() && !Calls.isOverBudget();
+  Result.IsWhole = Result.Deferred.empty() && !Calls.isOverBudget();
+  bool IsWholeProgram = Host.startsAtMain() && Result.IsWhole;
   llvm::DenseMap<const LinkedFunction *, Grants> Granted;
   auto GrantedBy = [&](const LinkedFunction &SetUp,
                        const LinkedFunction &Kernel) {
@@ -332,14 +336,15 @@ Term Explorer::evaluate(const Node &N) {
 
 Exploration explore(const Program &Linked, const LinkedFunction &Entry,
                     bool IsOutermost, unsigned Arch,
-                    llvm::ArrayRef<InputFact> Facts) {
-  Exploration Result;
+                    llvm::ArrayRef<InputFact> Facts,
+                    const EntryArguments &Given) {
+  Exploration Result = {.Entry = &Entry};
   Result.Limits = findArch(Arch);
   Result.Arch = Result.Limits ? Arch : 0;
   if (!Result.Limits)
     Result.Limits = &roomiestArch();
   ExplorerWithMachine Machine(Linked, Entry, Facts, Result);
-  Machine.Runner.run(Entry);
+  Machine.Runner.run(Entry, Given);
   Machine.Runner.finish(Entry, IsOutermost);
   Result.Terms.freeze();
   return Result;

@@ -27,6 +27,9 @@ public:
   EntryState &start() { return Start; }
   PathConditions &paths() { return Paths; }
 
+  /// An object that outlives the first function called.
+  ObjectId newLocal() { return Stack.newLocal(); }
+
   /// Evaluates an operand, which is unknown if it has no value.
   Term value(const ir::Node &N, unsigned I);
   /// A variable called \p Name holds \p Value: the user's facts about that name

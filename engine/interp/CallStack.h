@@ -19,10 +19,13 @@ public:
     const ir::Node *Call;
     /// Its local objects are numbered from here.
     ObjectId FirstLocal;
+    /// Stands for the calls that led to it.
+    uint64_t Key;
   };
 
   void push(const LinkedFunction &Fn, const ir::Node *Call) {
-    Frames.push_back({&Fn, &Fn.facts(), Call, NextLocal});
+    Frames.push_back(
+        {&Fn, &Fn.facts(), Call, NextLocal, Call ? keyOf(*Call) : 0});
     NextLocal += Fn.IR->Locals.size();
     SMEMLINT_ASSERT(NextLocal < FirstOpenObject);
     Code = Fn.IR;
@@ -49,6 +52,11 @@ public:
   const FunctionFacts &facts() const { return *top().Facts; }
   const ir::Node &operand(const ir::Node &N, unsigned I) const {
     return Code->operand(N, I);
+  }
+  /// The same for \p N on this call path in any run, and 63 bits wide.
+  uint64_t keyOf(const ir::Node &N) const {
+    uint64_t Mixed = (top().Key ^ uint64_t(&N)) * 0x9e3779b97f4a7c15;
+    return (Mixed ^ Mixed >> 32) * 0xd6e8feb86659fd93 >> 1;
   }
   Place place(const ir::Node &N) const { return function().place(N); }
   llvm::StringRef text(const ir::Node &N) const {

@@ -49,7 +49,7 @@ Advisor::examine(Evidence Seen, std::vector<Finding> &Found, uint64_t &Work) {
   }
   std::optional<LaunchProfile> Profile = Known->second;
   if (Profile)
-    Profile->Inputs = Seen.Given.Inputs;
+    Profile->Occasion = Seen.occasion();
   return Profile;
 }
 

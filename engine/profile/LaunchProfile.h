@@ -61,8 +61,8 @@ struct LaunchProfile {
   uint64_t TouchedBytes = 0;
   /// No more can be touched: every shared address was known.
   bool IsTouchedExact = false;
-  /// The inputs that were made up for it: "'n' is 256".
-  std::vector<std::string> Inputs;
+  /// The inputs that were made up for it: "when n = 256".
+  std::string Occasion;
 };
 
 } // namespace smemlint

@@ -1,7 +1,9 @@
 smemlint_library(search
-  SOURCES EdgeSearch.cpp InputSearch.cpp InputSpace.cpp ScenarioMaker.cpp
+  SOURCES EdgeSearch.cpp GoalRecorder.cpp GoalSearch.cpp InputSearch.cpp
+          InputSpace.cpp KernelExplorer.cpp KernelInputs.cpp Multiples.cpp
+          Neighbours.cpp ProvidedInputs.cpp ScenarioMaker.cpp
           ScenarioSnapshot.cpp Solver.cpp Unlaunched.cpp Valuation.cpp
   LINK smemlint_host ${Z3_LIBRARY})
 
-smemlint_test(search SOURCES ScenarioTest.cpp
+smemlint_test(search SOURCES GoalTest.cpp ScenarioTest.cpp
   LINK smemlint_search smemlint_ir_testing)

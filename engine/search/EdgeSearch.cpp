@@ -8,7 +8,7 @@ using ir::Op;
 constexpr size_t MaxBoundaries = 4;
 
 bool EdgeSearch::isAdmitted() {
-  return Space.holds(Parts.Guards) && Space.holds(Way.Choices) &&
+  return Space.holds(Parts.Guards) && Space.holds(Choices) &&
          Space.holds(Parts.Validity);
 }
 
@@ -54,7 +54,7 @@ std::optional<int64_t> EdgeSearch::largestAdmitted(Term Input) {
   return Best;
 }
 
-void EdgeSearch::forEachLargestAdmitted(llvm::function_ref<void()> Visit) {
+void EdgeSearch::forEachLargestAdmitted(llvm::function_ref<void(Term)> Visit) {
   size_t Visited = 0;
   InputValues Smallest = Values.inputs();
   std::vector<Term> Guarded = Terms.inputsOf(Parts.Guards);
@@ -72,7 +72,7 @@ void EdgeSearch::forEachLargestAdmitted(llvm::function_ref<void()> Visit) {
       if (!Largest || *Largest == Smallest[Input])
         continue;
       Values.set(Input, *Largest);
-      Visit();
+      Visit(Input);
       ++Visited;
     }
   }

@@ -5,19 +5,19 @@
 #define SMEMLINT_ENGINE_SEARCH_EDGESEARCH_H
 
 #include "engine/search/InputSpace.h"
-#include "engine/search/Variant.h"
 
 namespace smemlint {
 
 /// It starts from the search's present values, which must reach the launch.
 class EdgeSearch {
 public:
-  EdgeSearch(InputSpace &Space, const Variant &Way)
-      : Space(Space), Parts(Space.parts()), Way(Way),
+  /// It keeps to \p Choices.
+  EdgeSearch(InputSpace &Space, llvm::ArrayRef<Term> Choices)
+      : Space(Space), Parts(Space.parts()), Choices(Choices),
         Terms(Space.search().terms()), Values(Space.search().values()) {}
 
   /// Calls \p Visit with each guarded input in turn at its largest round value.
-  void forEachLargestAdmitted(llvm::function_ref<void()> Visit);
+  void forEachLargestAdmitted(llvm::function_ref<void(Term)> Visit);
   /// Raises an input until the size passes \p LimitBytes, and returns it; or
   /// none if no input can.
   Term passLimit(uint64_t LimitBytes);
@@ -29,7 +29,7 @@ private:
 
   InputSpace &Space;
   const LaunchParts &Parts;
-  const Variant &Way;
+  llvm::ArrayRef<Term> Choices;
   TermPool &Terms;
   Valuation &Values;
 };

@@ -218,11 +218,13 @@ Satisfiable InputSearch::solveGroup(llvm::ArrayRef<Term> Conditions,
 }
 
 Satisfiable InputSearch::solve(llvm::ArrayRef<Term> Conditions,
-                               bool MayAskSolver) {
+                               Effort HowHard) {
   if (cost(Conditions) == 0)
     return Satisfiable::Yes;
+  bool MayAskSolver = HowHard == Effort::Solver;
+  bool IsGlance = IsBrief || HowHard == Effort::Glance;
   Deadline =
-      Values.work() + (IsBrief ? MaxTermsComputedBriefly : MaxTermsComputed);
+      Values.work() + (IsGlance ? MaxTermsComputedBriefly : MaxTermsComputed);
   for (const std::vector<Term> &Group : partition(Conditions))
     if (Satisfiable Answer = solveGroup(Group, MayAskSolver);
         Answer != Satisfiable::Yes)

@@ -11,6 +11,9 @@
 
 namespace smemlint {
 
+/// How hard a search tries.
+enum class Effort : uint8_t { Glance, Local, Solver };
+
 class InputSearch {
 public:
   /// A brief search gives up early, and never asks Z3.
@@ -24,8 +27,8 @@ public:
   uint64_t work() const;
 
   /// Changes values() until all \p Conditions hold, with no overflow in those
-  /// that are not Bool. Z3 is asked only if \p MayAskSolver.
-  Satisfiable solve(llvm::ArrayRef<Term> Conditions, bool MayAskSolver);
+  /// that are not Bool.
+  Satisfiable solve(llvm::ArrayRef<Term> Conditions, Effort HowHard);
 
   /// The inputs below \p T, oldest first.
   const std::vector<Term> &inputsOf(Term T);

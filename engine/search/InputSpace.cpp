@@ -21,13 +21,15 @@ void InputSpace::requireValidShape() {
     // A caller that picks the block leaves out the axes that the kernel
     // ignores.
     bool IsFree = Terms[Launch.Block[Axis]].Kind == Op::Input;
-    bool IsIgnored = IsFree && Axis && Axis >= axesUsed(*Launch.Kernel);
+    bool IsIgnored = IsFree && Launch.Block[Axis] != Launch.Block[0] &&
+                     Axis >= axesUsed(*Launch.Kernel);
     Parts.FreeAxes += IsFree && !IsIgnored;
     Limit(Launch.Block[Axis], IsIgnored ? 1 : MaxBlockExtents[Axis], IsIgnored);
     Limit(Launch.Grid[Axis], MaxGridExtents[Axis]);
     Threads = Terms.binary(Op::Mul, Threads,
                            Terms.cast(Type::U64, Launch.Block[Axis]));
   }
+  Parts.Threads = Threads;
   uint32_t Bound = Launch.Kernel->IR->MaxThreads;
   Limit(Threads, Bound ? std::min(Bound, MaxBlockThreads) : MaxBlockThreads);
 }
@@ -81,22 +83,70 @@ bool InputSpace::isSize(Term Input) const {
   return Ty >= Type::I16 && Ty < Type::Ptr;
 }
 
-bool InputSpace::solve(llvm::ArrayRef<Term> Choices, bool MayAskSolver) {
+Satisfiable InputSpace::solve(llvm::ArrayRef<Term> Demands, Effort HowHard) {
   std::vector<Term> Conditions = Parts.Guards;
-  llvm::append_range(Conditions, Choices);
+  llvm::append_range(Conditions, Demands);
   llvm::append_range(Conditions, Parts.Validity);
-  // A size that no GPU has tells nothing, unless there is no other.
-  if (Launch.Bytes && !Terms.valueOf(Launch.Bytes)) {
-    InputValues Start = Values.inputs();
-    Conditions.push_back(
+  const InputValues Start = Values.inputs();
+  Satisfiable Answer = Search.solve(Conditions, HowHard);
+  if (Answer != Satisfiable::Yes)
+    return Answer;
+  // A size of nothing, or one that no GPU has, tells nothing unless there is no
+  // other.
+  std::vector<Term> Sensible;
+  for (Term Input : Parts.ShapeInputs)
+    if (auto It = Start.find(Input);
+        isSize(Input) && It != Start.end() && It->second > 0)
+      Sensible.push_back(
+          Terms.binary(Op::Gt, Input, Terms.constant(Terms[Input].Ty, 0)));
+  if (Launch.Bytes && !Terms.valueOf(Launch.Bytes))
+    Sensible.push_back(
         Terms.binary(Op::Le, Launch.Bytes,
                      Terms.constant(Type::U64, roomiestArch().blockBytes())));
-    if (Search.solve(Conditions, false) == Satisfiable::Yes)
-      return true;
-    Conditions.pop_back();
-    Values.reset(std::move(Start));
-  }
-  return Search.solve(Conditions, MayAskSolver) == Satisfiable::Yes;
+  if (holds(Sensible))
+    return Answer;
+  InputValues Found = Values.inputs();
+  Values.reset(Start);
+  llvm::append_range(Conditions, Sensible);
+  if (Search.solve(Conditions, std::min(HowHard, Effort::Local)) !=
+      Satisfiable::Yes)
+    Values.reset(std::move(Found));
+  return Answer;
+}
+
+Term InputSpace::inputIs(Term Input, int64_t Value) {
+  return Terms.binary(Op::Eq, Input, Terms.constant(Terms[Input].Ty, Value));
+}
+
+std::vector<Term> InputSpace::blockIs(Dim3 Block) {
+  return {inputIs(Launch.Block[0], Block.X), inputIs(Launch.Block[1], Block.Y),
+          inputIs(Launch.Block[2], Block.Z)};
+}
+
+std::vector<Term> InputSpace::impliedBlockOf(const Scenario &Given) {
+  return Launch.Assumed.has(Assumption::NoLaunch) ? blockIs(Given.Call.Block)
+                                                  : std::vector<Term>();
+}
+
+std::vector<Term> InputSpace::choicesOf(const Scenario &Given) {
+  std::vector<Term> Conditions = impliedBlockOf(Given);
+  llvm::append_range(Conditions, Given.Provided.Choices);
+  return Conditions;
+}
+
+bool InputSpace::isFlag(Term Input) const {
+  return Terms[Input].Ty < Type::I16 && !Terms.inputOf(Input).IsPresence;
+}
+
+std::vector<WitnessInput> InputSpace::describe(llvm::ArrayRef<Term> Inputs,
+                                               bool AreLost) {
+  std::vector<WitnessInput> Named;
+  for (Term Input : Inputs)
+    if (const HostInput &About = Terms.inputOf(Input);
+        !About.Name.empty() && About.IsLost == AreLost && !About.IsPresence &&
+        Terms[Input].Ty < Type::Ptr)
+      Named.push_back({About.Name, Values[Input]});
+  return Named;
 }
 
 ChosenFlow InputSpace::flowOf(llvm::ArrayRef<Term> Roots) {

@@ -1,170 +1,197 @@
 #include "engine/search/ScenarioMaker.h"
 #include "engine/ir/Fold.h"
-#include "engine/search/EdgeSearch.h"
-#include "engine/search/ScenarioSnapshot.h"
+#include "engine/search/Unlaunched.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smemlint {
 
+using ir::Op;
 using ir::Type;
 
 constexpr size_t MaxVariants = 12, MaxChoicesFlipped = 32;
 constexpr uint64_t MaxVariantWork = 20'000'000;
 
-int64_t ScenarioMaker::preferredSize(Purpose Aim, Term Input,
-                                     unsigned Rank) const {
-  bool InBlock = llvm::binary_search(Parts.BlockInputs, Input);
-  bool InGrid = llvm::binary_search(Parts.GridInputs, Input);
-  // More blocks than the shape has of anything make the grid's loops go round.
-  bool OnlyInGrid = InGrid && !llvm::binary_search(Parts.ShapeInputs, Input);
-  if (InBlock && Parts.FreeAxes > 1 && Aim != Purpose::OneThread) {
-    if (Aim == Purpose::WideBlock)
-      return 32;
-    if (Aim == Purpose::Rising || Aim == Purpose::Falling)
-      return Input == Launch.Block[0] ? 64 : (Aim == Purpose::Rising ? 2 : 4);
-    if (Aim == Purpose::VeryLarge)
-      return Input == Launch.Block[0] ? 32 : 4;
-    return Aim == Purpose::Typical || Aim >= Purpose::NarrowBlock ? 8 : 16;
-  }
-  switch (Aim) {
-  case Purpose::Large:
-  case Purpose::Open:
-    if (InBlock)
-      return 256;
-    return OnlyInGrid && Parts.GridInputs.size() <= 2 ? 4096 : 1024;
-  case Purpose::PartialBlock:
-    if (InGrid && !InBlock)
-      return 1000;
-    [[fallthrough]];
-  case Purpose::Typical:
-    return OnlyInGrid && Parts.GridInputs.size() <= 2 ? 512 : 128;
-  case Purpose::Small:
-    if (InBlock)
-      return 64;
-    return OnlyInGrid && Parts.GridInputs.size() == 1 ? 512 : 4;
-  case Purpose::Odd:
-    return InBlock ? 128 : 131;
-  case Purpose::WideBlock:
-    return InBlock ? 512 : 32;
-  case Purpose::NarrowBlock:
-    return InBlock ? 64 : 4096;
-  case Purpose::VeryLarge:
-    return InBlock ? 256 : MaxMeaningfulBound;
-  case Purpose::Rising:
-    return 16 << std::min(Rank, 7U);
-  case Purpose::Falling:
-    return 2048 >> std::min(Rank, 7U);
-  case Purpose::Ones:
-    return InBlock ? 64 : 1;
-  case Purpose::OneThread:
-  case Purpose::Boundary:
+int64_t ScenarioMaker::roundSize(Term Input, int64_t Size) const {
+  if (Size == 1)
     return 1;
-  case Purpose::Zeros:
-    return InBlock ? 32 : InGrid;
-  default:
-    return 64;
+  // A block grows with the other sizes, but within what a block can be.
+  if (llvm::binary_search(Parts.BlockInputs, Input)) {
+    if (Parts.FreeAxes > 1)
+      return Size > RoundSize ? 32 : (Size == RoundSize ? 16 : 8);
+    return Size >= RoundSize ? (Size > RoundSize ? 512 : 256)
+                             : std::max<int64_t>(Size, WarpThreads);
   }
+  // More blocks than the shape has of anything make the grid's loops go round.
+  bool IsOnlyInGrid = llvm::binary_search(Parts.GridInputs, Input) &&
+                      !llvm::binary_search(Parts.ShapeInputs, Input);
+  return IsOnlyInGrid && Parts.GridInputs.size() <= 2 ? 4 * Size : Size;
 }
 
-void ScenarioMaker::prefer(Purpose Aim) {
-  InputValues Start;
-  unsigned Rank = 0;
+InputValues ScenarioMaker::roundInputs(int64_t Size) const {
+  InputValues Round;
   for (Term Input : Parts.Inputs) {
     Type Ty = Terms[Input].Ty;
     if (Space.isSize(Input))
-      Start[Input] = preferredSize(Aim, Input, Rank++);
-    else if (ir::isFloat(Ty))
-      Start[Input] = ir::fromDouble(Ty, 1);
+      Round[Input] = ir::normalize(Ty, roundSize(Input, Size));
     else
-      Start[Input] = Terms.inputOf(Input).IsPresence || Aim != Purpose::Typical;
+      Round[Input] = ir::isFloat(Ty) ? ir::fromDouble(Ty, 1) : 1;
   }
-  Values.reset(std::move(Start));
+  return Round;
 }
 
-bool ScenarioMaker::reach(const Variant &Way, Purpose Aim) {
-  prefer(Aim);
-  if (Space.solve(Way.Choices, false))
-    return true;
-  // The search may do better from the values known to get here, keeping those
-  // that a condition mentions.
-  prefer(Aim);
-  for (llvm::ArrayRef<Term> Conditions :
-       {llvm::ArrayRef(Parts.Guards), llvm::ArrayRef(Way.Choices)})
-    for (Term Condition : Conditions)
+bool ScenarioMaker::isReachable() {
+  Values.reset(roundInputs(RoundSize));
+  if (Space.solve({}, Effort::Local) != Satisfiable::Yes) {
+    Values.reset(roundInputs(1));
+    if (Space.solve({}, Effort::Solver) != Satisfiable::Yes)
+      return false;
+  }
+  Reaching = Values.inputs();
+  return true;
+}
+
+/// What makes any launch worth running.
+std::vector<std::vector<Term>> ScenarioMaker::launchWishes() const {
+  if (Space.shapes() == Shapes::Any)
+    return {};
+  std::vector<std::vector<Term>> Wishes = {Kernel.Assertions};
+  if (Launch.Assumed.has(Assumption::NoLaunch))
+    return Wishes;
+  for (int64_t Least : {2 * WarpThreads, 2U})
+    Wishes.push_back({Terms.binary(Op::Ge, Parts.Threads,
+                                   Terms.constant(Type::U64, Least))});
+  // A launch that is refused for its size would be a poor witness of a race.
+  uint64_t StaticBytes = Launch.Kernel->sharedLayout().StaticBytes;
+  if (Launch.Bytes && !Launch.Attempt && StaticBytes <= DefaultSharedBytes)
+    Wishes.push_back({Terms.binary(
+        Op::Le, Launch.Bytes,
+        Terms.constant(Type::U64, DefaultSharedBytes - StaticBytes))});
+  return Wishes;
+}
+
+std::vector<std::vector<Term>> ScenarioMaker::ordinaryWishes() const {
+  std::vector<std::vector<Term>> Wishes;
+  Wishes.reserve(Needs.size());
+  for (Term Need : Needs)
+    Wishes.push_back({Need});
+  llvm::append_range(Wishes, launchWishes());
+  return Wishes;
+}
+
+bool ScenarioMaker::isOrdinary() { return Space.holds(Needs); }
+
+/// Takes as needed what holds for the present values, which are round. A
+/// division that rounds up, `(n + 255) / 256`, leaves a remainder there.
+void ScenarioMaker::learnMultiples() {
+  Needs.clear();
+  for (Term Input : Parts.Inputs)
+    if (Space.isSize(Input) && Values[Input] > 0)
+      Needs.push_back(
+          Terms.binary(Op::Gt, Input, Terms.constant(Terms[Input].Ty, 0)));
+  for (Term Multiple : Kernel.Multiples)
+    if (Values[Multiple] &&
+        llvm::none_of(Search.inputsOf(Multiple), [&](Term T) {
+          return !llvm::binary_search(Parts.Inputs, T);
+        }))
+      Needs.push_back(Multiple);
+}
+
+Satisfiable ScenarioMaker::solve(const Recipe &Wanted) {
+  Values.reset(Wanted.Start);
+  Satisfiable Answer = Space.solve(Wanted.Demands, Wanted.HowHard);
+  if (Answer != Satisfiable::Yes && Wanted.Seed) {
+    // The search may do better from the values known to get here, keeping those
+    // that a condition mentions.
+    Values.reset(Wanted.Start);
+    for (Term Condition :
+         llvm::concat<const Term>(Parts.Guards, Wanted.Demands))
       for (Term Input : Search.inputsOf(Condition))
-        if (auto It = Way.Seed.find(Input); It != Way.Seed.end())
+        if (auto It = Wanted.Seed->find(Input); It != Wanted.Seed->end())
           Values.set(Input, It->second);
-  if (Space.solve(Way.Choices, false))
-    return true;
-  Values.reset(Way.Seed);
-  return Aim == Purpose::Large;
-}
-
-bool ScenarioMaker::isDeadCode() {
-  Values.reset({});
-  for (Term Input : Terms.inputsOf(Parts.OtherGuards))
-    Values.set(Input, 1);
-  return Search.solve(Parts.OtherGuards, true) == Satisfiable::No;
-}
-
-std::vector<Variant> ScenarioMaker::variants(bool WantsAll) {
-  prefer(Purpose::Large);
-  if (!Space.solve({}, false)) {
-    prefer(Purpose::OneThread);
-    if (!Space.solve({}, true))
-      return {};
+    Answer = Space.solve(Wanted.Demands, Wanted.HowHard);
   }
+  if (Answer != Satisfiable::Yes)
+    return Answer;
 
-  std::vector<Variant> Found;
-  std::set<uint64_t> Signatures;
+  std::vector<Term> Met = Wanted.Demands;
+  for (const std::vector<Term> &Wish : Wanted.Wishes) {
+    size_t Before = Met.size();
+    llvm::append_range(Met, Wish);
+    if (Space.holds(Wish))
+      continue;
+    InputValues Saved = Values.inputs();
+    if (llvm::all_of(Wish, [&](Term T) { return Terms.valueOf(T) != 0; }) &&
+        Space.solve(Met, Effort::Glance) == Satisfiable::Yes)
+      continue;
+    Met.resize(Before);
+    Values.reset(std::move(Saved));
+  }
+  return Answer;
+}
+
+Scenario ScenarioMaker::snapshot(LostArguments Lost) {
+  Scenario Made = scenarioAt(Linked, Space, Lost);
+  Made.IsOrdinary = isOrdinary();
+  return Made;
+}
+
+std::optional<Scenario> ScenarioMaker::make(const Recipe &Wanted) {
+  if (solve(Wanted) != Satisfiable::Yes)
+    return std::nullopt;
+  return snapshot();
+}
+
+std::vector<Scenario> ScenarioMaker::variants(bool WantsAll) {
+  Recipe First = {.Start = Reaching, .Wishes = launchWishes()};
+  if (Launch.Assumed.has(Assumption::NoLaunch))
+    First.Wishes.push_back(
+        Space.blockIs(plausibleBlocks(*Launch.Kernel).front()));
+  solve(First);
+  learnMultiples();
+
+  std::vector<Scenario> Found;
+  std::vector<std::vector<Term>> ChoicesOf;
   std::vector<size_t> FirstUnflipped;
+  std::set<uint64_t> Signatures;
   auto Add = [&](size_t Fixed) {
     ChosenFlow Made = Space.flowOf(Parts.Varied);
     if (!Signatures.insert(Made.Signature).second)
       return;
-    Assumptions Assumed;
-    if (Terms.dependsOnLostValue(Made.Choices))
-      Assumed.add(Assumption::LostChoice, Launch.Where.place());
-    Found.push_back(
-        {std::move(Made.Choices), std::move(Assumed), Values.inputs()});
+    InputValues Seed = Values.inputs();
+    if (!Found.empty() && solve({roundInputs(RoundSize), Made.Choices,
+                                 ordinaryWishes(), &Seed}) != Satisfiable::Yes)
+      Values.reset(Seed);
+    Found.push_back(snapshot());
+    ChoicesOf.push_back(std::move(Made.Choices));
     FirstUnflipped.push_back(Fixed);
   };
   Add(0);
   size_t Flipped = 0;
   for (size_t V = 0; WantsAll && V < Found.size(); ++V) {
-    for (size_t I = FirstUnflipped[V]; I < Found[V].Choices.size(); ++I) {
+    for (size_t I = FirstUnflipped[V]; I < ChoicesOf[V].size(); ++I) {
       if (Found.size() >= MaxVariants || ++Flipped > MaxChoicesFlipped ||
           Search.work() > MaxVariantWork)
         return Found;
-      std::vector<Term> Choices(Found[V].Choices.begin(),
-                                Found[V].Choices.begin() + I + 1);
+      std::vector<Term> Choices(ChoicesOf[V].begin(),
+                                ChoicesOf[V].begin() + I + 1);
       Choices.back() = Terms.negate(Choices.back());
-      Values.reset(Found[V].Seed);
-      if (Space.solve(Choices, false))
+      if (solve({Found[V].Values, Choices}) == Satisfiable::Yes)
         Add(I + 1);
     }
   }
   return Found;
 }
 
-std::optional<Scenario> ScenarioMaker::make(const Variant &Way, Purpose Aim) {
-  if (!reach(Way, Aim))
+std::optional<std::vector<WitnessInput>> ScenarioMaker::otherInputs() {
+  Values.reset({});
+  std::vector<Term> Inputs = Terms.inputsOf(Parts.OtherGuards);
+  for (Term Input : Inputs)
+    Values.set(Input, 1);
+  Satisfiable Answer = Search.solve(Parts.OtherGuards, Effort::Solver);
+  if (Answer == Satisfiable::No)
     return std::nullopt;
-  return scenarioAt(Linked, Space, Way, Aim);
-}
-
-static bool isRefuted(const TermPool &Terms, llvm::ArrayRef<Term> Conditions) {
-  InputValues Unused;
-  return solveWithZ3(Terms, Conditions, Unused) == Satisfiable::No;
-}
-
-bool ScenarioMaker::hasNoValidShape(const Variant &Way) {
-  std::vector<Term> Conditions = Parts.Guards;
-  llvm::append_range(Conditions, Way.Choices);
-  llvm::append_range(Conditions, Parts.ValidShape);
-  Values.reset(Way.Seed);
-  return Search.solve(Conditions, false) != Satisfiable::Yes &&
-         isRefuted(Terms, Conditions);
+  return Answer == Satisfiable::Yes ? Space.describe(Inputs, /*AreLost=*/false)
+                                    : std::vector<WitnessInput>();
 }
 
 /// Whether \p Condition is made of the very \p Guards.
@@ -195,31 +222,8 @@ bool ScenarioMaker::mayHaveSeveralThreads() {
     return *Fixed;
   std::vector<Term> Conditions = Parts.Guards;
   Conditions.push_back(Several);
-  return !isRefuted(Terms, Conditions);
-}
-
-std::vector<Scenario> ScenarioMaker::boundaries(const Variant &Way) {
-  std::vector<Scenario> Found;
-  if (!Parts.Guards.empty() && reach(Way, Purpose::Boundary))
-    EdgeSearch(Space, Way).forEachLargestAdmitted([&] {
-      Found.push_back(scenarioAt(Linked, Space, Way, Purpose::Boundary));
-    });
-  return Found;
-}
-
-std::optional<Scenario> ScenarioMaker::exceeding(const Variant &Way,
-                                                 uint64_t LimitBytes) {
-  if (!Launch.Bytes || Terms.valueOf(Launch.Bytes) ||
-      !reach(Way, Purpose::Typical))
-    return std::nullopt;
-  Term Raised = EdgeSearch(Space, Way).passLimit(LimitBytes);
-  if (!Raised)
-    return std::nullopt;
-  Scenario Made = scenarioAt(Linked, Space, Way, Purpose::Huge);
-  if (llvm::StringRef Name = Terms.inputOf(Raised).Name; !Name.empty())
-    Made.Threshold =
-        "'" + Name.str() + "' > " + std::to_string(Values[Raised] - 1);
-  return Made;
+  InputValues Unused;
+  return solveWithZ3(Terms, Conditions, Unused) != Satisfiable::No;
 }
 
 } // namespace smemlint

@@ -1,12 +1,27 @@
-// Turns a launch over unknown inputs into a few concrete scenarios.
+// Turns a launch over unknown inputs into concrete scenarios.
 
 #ifndef SMEMLINT_ENGINE_SEARCH_SCENARIOMAKER_H
 #define SMEMLINT_ENGINE_SEARCH_SCENARIOMAKER_H
 
-#include "engine/search/InputSpace.h"
-#include "engine/search/Variant.h"
+#include "engine/search/KernelConditions.h"
+#include "engine/search/ScenarioSnapshot.h"
 
 namespace smemlint {
+
+/// Where a search starts: large enough for several blocks and trips.
+constexpr int64_t RoundSize = 1024;
+
+/// Says which scenario is wanted. The host's guards always hold too.
+struct Recipe {
+  /// The search stays as near these values as it can.
+  InputValues Start;
+  std::vector<Term> Demands;
+  /// Each is met if it can be, along with those before it.
+  std::vector<std::vector<Term>> Wishes;
+  /// Values known to meet the demands, in case the search finds none.
+  const InputValues *Seed = nullptr;
+  Effort HowHard = Effort::Local;
+};
 
 class ScenarioMaker {
 public:
@@ -16,31 +31,41 @@ public:
         Values(Search.values()), Space(Launch, Search, Admitted),
         Parts(Space.parts()) {}
 
-  /// Whether the guards that do not bear on the launch contradict each other.
-  bool isDeadCode();
+  InputSpace &space() { return Space; }
+  const KernelConditions &kernel() const { return Kernel; }
 
-  /// Empty if no input reaches the launch with a valid shape. Unless
+  /// Whether an input was found that reaches the launch. This comes first.
+  bool isReachable();
+  /// From now on, scenarios keep to what the kernel shows that it needs.
+  void learn(KernelConditions Found) { Kernel = std::move(Found); }
+
+  /// A scenario on round inputs for each way through the host's choices that
+  /// shape the launch: a `case`, an option or its default, a clamp. Unless
   /// \p WantsAll, only the first is sought.
-  std::vector<Variant> variants(bool WantsAll);
+  std::vector<Scenario> variants(bool WantsAll);
 
-  /// Not for Boundary or Huge.
-  std::optional<Scenario> make(const Variant &Way, Purpose Aim);
+  /// Every size at about \p Size, and every flag set.
+  InputValues roundInputs(int64_t Size) const;
+  /// The wishes that make a scenario ordinary, and its block several warps.
+  std::vector<std::vector<Term>> ordinaryWishes() const;
+  /// Whether the present values are ordinary.
+  bool isOrdinary();
 
-  /// For Shapes::Any: whether it is proved that CUDA refuses the shape for
-  /// every input of \p Way.
-  bool hasNoValidShape(const Variant &Way);
+  /// On Yes, the search's values are those of the scenario.
+  Satisfiable solve(const Recipe &Wanted);
+  Scenario snapshot(LostArguments Lost = LostArguments::Guessed);
+  std::optional<Scenario> make(const Recipe &Wanted);
+
+  /// Gives values to the inputs of the guards that do not bear on the launch.
+  /// Unset if those contradict each other, and the launch is dead code.
+  std::optional<std::vector<WitnessInput>> otherInputs();
   /// False only if the guards are proved to allow no more than one thread.
   bool mayHaveSeveralThreads();
 
-  std::vector<Scenario> boundaries(const Variant &Way);
-
-  /// The smallest scenario whose size passes \p LimitBytes, if there is one.
-  std::optional<Scenario> exceeding(const Variant &Way, uint64_t LimitBytes);
-
 private:
-  void prefer(Purpose Aim);
-  int64_t preferredSize(Purpose Aim, Term Input, unsigned Rank) const;
-  bool reach(const Variant &Way, Purpose Aim);
+  int64_t roundSize(Term Input, int64_t Size) const;
+  std::vector<std::vector<Term>> launchWishes() const;
+  void learnMultiples();
 
   const Program &Linked;
   const HostLaunch &Launch;
@@ -49,6 +74,11 @@ private:
   Valuation &Values;
   InputSpace Space;
   const LaunchParts &Parts;
+  KernelConditions Kernel = {.IsComplete = false};
+  /// Values that reach the launch.
+  InputValues Reaching;
+  /// What ordinary inputs meet.
+  std::vector<Term> Needs;
 };
 
 } // namespace smemlint

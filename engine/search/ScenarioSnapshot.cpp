@@ -1,7 +1,6 @@
 #include "engine/search/ScenarioSnapshot.h"
 #include "engine/search/Unlaunched.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace smemlint {
 
@@ -12,12 +11,12 @@ namespace {
 
 class Snapshot {
 public:
-  Snapshot(const Program &Linked, InputSpace &Space)
-      : Linked(Linked), Space(Space), Launch(Space.launch()),
+  Snapshot(const Program &Linked, InputSpace &Space, LostArguments Lost)
+      : Linked(Linked), Space(Space), Lost(Lost), Launch(Space.launch()),
         Parts(Space.parts()), Search(Space.search()), Terms(Search.terms()),
         Values(Search.values()) {}
 
-  Scenario take(const Variant &Way, Purpose Aim);
+  Scenario take();
 
 private:
   int64_t optInPlusOne(Term State);
@@ -26,6 +25,7 @@ private:
 
   const Program &Linked;
   InputSpace &Space;
+  const LostArguments Lost;
   const HostLaunch &Launch;
   const LaunchParts &Parts;
   InputSearch &Search;
@@ -80,8 +80,10 @@ void Snapshot::passArguments(Scenario &Made, std::set<Term> &Named) {
         Scalar.IsKnown = Object || Sources.empty();
       } else {
         Scalar.IsKnown = llvm::all_of(Sources, [&](Term Input) {
+          bool IsLeftOpen =
+              Lost == LostArguments::Unknown && Terms.inputOf(Input).IsLost;
           return Shaping.contains(Input) ||
-                 (Made.Aim != Purpose::Open && !ir::isFloat(Terms[Input].Ty));
+                 (!IsLeftOpen && !ir::isFloat(Terms[Input].Ty));
         });
         if (Scalar.IsKnown && llvm::any_of(Sources, [&](Term Input) {
               return Terms.inputOf(Input).IsLost && !Shaping.contains(Input);
@@ -105,6 +107,7 @@ void Snapshot::noteFreedom(Scenario &Made) {
   // A kernel that uses several axes may rely on a shape that its callers keep.
   bool IsSquare = Launch.Block[0] == Launch.Block[1];
   if (!IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
+      !Launch.Assumed.has(Assumption::NoLaunch) &&
       (Launch.Assumed.has(Assumption::HiddenCallers) ||
        llvm::any_of(Extents, IsLost)))
     Made.Assumed.add(Assumption::GuessedBlock, Where);
@@ -137,9 +140,14 @@ void Snapshot::noteFreedom(Scenario &Made) {
     Made.Assumed.add(Assumption::FreeSize, Where);
 }
 
-Scenario Snapshot::take(const Variant &Way, Purpose Aim) {
-  Scenario Made = {.Aim = Aim, .Assumed = Launch.Assumed};
-  Made.Assumed.append(Way.Assumed);
+Scenario Snapshot::take() {
+  Scenario Made = {.Assumed = Launch.Assumed, .Values = Values.inputs()};
+  // A choice that a lost value makes may be one that the program never does.
+  for (Term Choice : Space.flowOf(Parts.Varied).Choices)
+    if (Terms.dependsOnLostValue(Choice))
+      Made.Assumed.add(Assumption::LostChoice, Launch.Where.place());
+    else
+      Made.Provided.Choices.push_back(Choice);
   KernelCall &Call = Made.Call;
   auto Extent = [&](const std::array<Term, 3> &Axes) {
     return Dim3{uint32_t(Values[Axes[0]]), uint32_t(Values[Axes[1]]),
@@ -160,16 +168,17 @@ Scenario Snapshot::take(const Variant &Way, Purpose Aim) {
   Named.merge(Space.flowOf(Launch.Grid).Inputs);
   passArguments(Made, Named);
   noteFreedom(Made);
-  for (Term Input : Named)
-    if (llvm::StringRef Name = Terms.inputOf(Input).Name;
-        !Name.empty() && Space.isSize(Input))
-      Made.Inputs.push_back(llvm::formatv("'{0}' is {1}", Name, Values[Input]));
+  for (Term Test :
+       llvm::concat<const Term>(Parts.Guards, Made.Provided.Choices))
+    Named.insert(Search.inputsOf(Test).begin(), Search.inputsOf(Test).end());
+  Made.Inputs = Space.describe(llvm::to_vector(Named), /*AreLost=*/false);
+  Made.Guesses = Space.describe(llvm::to_vector(Named), /*AreLost=*/true);
   return Made;
 }
 
 Scenario scenarioAt(const Program &Linked, InputSpace &Space,
-                    const Variant &Way, Purpose Aim) {
-  return Snapshot(Linked, Space).take(Way, Aim);
+                    LostArguments Lost) {
+  return Snapshot(Linked, Space, Lost).take();
 }
 
 } // namespace smemlint

@@ -1,15 +1,18 @@
-// Turns the present values of a launch's inputs into a scenario.
+// Reads a scenario off the search's present values.
 
 #ifndef SMEMLINT_ENGINE_SEARCH_SCENARIOSNAPSHOT_H
 #define SMEMLINT_ENGINE_SEARCH_SCENARIOSNAPSHOT_H
 
 #include "engine/search/InputSpace.h"
-#include "engine/search/Variant.h"
 
 namespace smemlint {
 
+/// What the kernel gets for an argument that the host computed in code that
+/// was not followed.
+enum class LostArguments : uint8_t { Guessed, Unknown };
+
 Scenario scenarioAt(const Program &Linked, InputSpace &Space,
-                    const Variant &Way, Purpose Aim);
+                    LostArguments Lost = LostArguments::Guessed);
 
 } // namespace smemlint
 

@@ -1,5 +1,6 @@
 #include "engine/host/Explorer.h"
-#include "engine/search/ScenarioMaker.h"
+#include "engine/search/Neighbours.h"
+#include "engine/search/ProvidedInputs.h"
 #include "engine/search/Unlaunched.h"
 #include "tests/support/TestProgram.h"
 #include "gmock/gmock.h"
@@ -12,6 +13,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::StartsWith;
 using testing::UnorderedElementsAre;
+using enum Neighbours::Varying;
 
 /// The scenarios of a function `run(n, m, p)` that runs \p Before, and then
 /// launches `k(count, p, q)`.
@@ -26,26 +28,38 @@ public:
            Bytes + "), " + Count + ", %p, %p + 16)\n}"}),
         Host(explore(P.linked(), P.function("run"), true, 0, {})),
         Alone(isolate(Host, Host.Launches.at(0))), Search(Alone.Terms),
-        Maker(P.linked(), Alone.Launches[0], Search, Admitted),
-        Ways(Maker.variants(true)) {}
-
-  Scenario make(Purpose Aim = Purpose::Large) {
-    return Maker.make(Ways.at(0), Aim).value();
+        Maker(P.linked(), Alone.Launches[0], Search, Admitted) {
+    if (Maker.isReachable())
+      Ways = Maker.variants(true);
   }
-  /// One for each variant.
-  llvm::SmallVector<uint64_t> sizes() {
-    llvm::SmallVector<uint64_t> All;
-    for (const Variant &Way : Ways)
-      All.push_back(*Maker.make(Way, Purpose::Large).value().Call.DynamicBytes);
+
+  const Scenario &make() const { return Ways.at(0); }
+  ProvidedInputs provided() { return {Maker, make()}; }
+  std::vector<Scenario> neighbours(const Scenario &Witness,
+                                   Neighbours::Varying Which) {
+    std::vector<Scenario> All;
+    Neighbours(Maker, Witness, Which).anyOf([&](const Scenario &One) {
+      All.push_back(One);
+      return false;
+    });
     return All;
   }
-  std::vector<std::string> assumed() { return P.describe(make().Assumed); }
+  /// One for each variant.
+  llvm::SmallVector<uint64_t> sizes() const {
+    llvm::SmallVector<uint64_t> All;
+    for (const Scenario &Way : Ways)
+      All.push_back(Way.Call.DynamicBytes.value_or(0));
+    return All;
+  }
+  std::vector<std::string> assumed() const {
+    return P.describe(make().Assumed);
+  }
 
   TestProgram P;
   Exploration Host, Alone;
   InputSearch Search;
   ScenarioMaker Maker;
-  std::vector<Variant> Ways;
+  std::vector<Scenario> Ways;
 };
 
 TEST(Scenarios, AFixedLaunchHasNoInputs) {
@@ -56,13 +70,13 @@ TEST(Scenarios, AFixedLaunchHasNoInputs) {
   EXPECT_EQ(Only.Call.Fields[0].Bits, 7);
   EXPECT_THAT(Only.Inputs, IsEmpty());
   EXPECT_TRUE(Only.Assumed.empty());
-  EXPECT_TRUE(S.make(Purpose::Odd).Call == Only.Call);
+  EXPECT_THAT(S.neighbours(Only, AllInputs), IsEmpty());
 }
 
 TEST(Scenarios, TheKernelGetsWhatTheHostComputesFromTheStatedInputs) {
   Scenario Made = Scenarios("", "%n", "%n * 4", "%n + 3").make();
   uint32_t N = Made.Call.Block.X;
-  EXPECT_THAT(Made.Inputs, ElementsAre("'n' is " + std::to_string(N)));
+  EXPECT_THAT(Made.Inputs, ElementsAre(WitnessInput{"n", N}));
   EXPECT_EQ(Made.Call.DynamicBytes, 4 * N);
   EXPECT_EQ(Made.Call.Fields[0].Bits, N + 3);
   EXPECT_EQ(Made.Call.Fields[2].Bits - Made.Call.Fields[1].Bits, 16);
@@ -70,9 +84,11 @@ TEST(Scenarios, TheKernelGetsWhatTheHostComputesFromTheStatedInputs) {
 
 TEST(Scenarios, EveryOneKeepsToTheGuardsAndToAValidBlock) {
   Scenarios S("If(%n % 96 != 0 || %m <= %n, Exit)", "%n", "%m");
-  for (Purpose Aim : {Purpose::Large, Purpose::Typical, Purpose::Odd,
-                      Purpose::VeryLarge, Purpose::Ones}) {
-    KernelCall Call = S.make(Aim).Call;
+  std::vector<Scenario> All = S.neighbours(S.make(), AllInputs);
+  ASSERT_FALSE(All.empty());
+  All.push_back(S.make());
+  for (const Scenario &One : All) {
+    const KernelCall &Call = One.Call;
     EXPECT_EQ(Call.Block.X % 96, 0U);
     EXPECT_GT(Call.DynamicBytes, Call.Block.X);
     EXPECT_TRUE(Call.Block.X >= 1 && Call.Block.X <= 512) << Call.Block.X;
@@ -93,21 +109,38 @@ TEST(Scenarios, ThereIsNoneForAnInvalidShapeUnlessItIsAskedFor) {
 TEST(Scenarios, GuardsThatContradictEachOtherMakeDeadCode) {
   EXPECT_THAT(Scenarios("If(%n > 4 || %n < 9, Exit)", "32", "%n").Ways,
               IsEmpty());
-  EXPECT_TRUE(
-      Scenarios("If(%m > 4 || %m < 9, Exit)", "32", "%n").Maker.isDeadCode());
   EXPECT_FALSE(
-      Scenarios("If(%m > 9 || %m < 4, Exit)", "32", "%n").Maker.isDeadCode());
+      Scenarios("If(%m > 4 || %m < 9, Exit)", "32", "%n").Maker.otherInputs());
+  EXPECT_THAT(Scenarios("If(%m != 9, Exit)", "32", "%n").Maker.otherInputs(),
+              testing::Optional(ElementsAre(WitnessInput{"m", 9})));
 }
 
-TEST(Scenarios, AnOpenOneLeavesUnknownWhatDoesNotShapeTheLaunch) {
-  EXPECT_FALSE(Scenarios("", "%n", "0", "%m")
-                   .make(Purpose::Open)
+TEST(Scenarios, ABlockHasSeveralWarpsIfTheHostAllowsThem) {
+  EXPECT_GE(Scenarios("", "2048 / %n / %n", "0").make().Call.Block.X, 64U);
+  EXPECT_EQ(Scenarios("If(%n > 8, Exit)", "%n", "0").make().Call.Block.X, 8U);
+}
+
+TEST(Neighbours, ChangeOnlyWhatWasLostIfAskedTo) {
+  Scenarios S("%lost = Unmodelled.u32()", "%n", "0", "%lost");
+  std::vector<Scenario> Some = S.neighbours(S.make(), LostInputs);
+  ASSERT_FALSE(Some.empty());
+  for (const Scenario &One : Some) {
+    EXPECT_EQ(One.Call.Block, S.make().Call.Block);
+    EXPECT_NE(One.Call.Fields[0].Bits, S.make().Call.Fields[0].Bits);
+  }
+  EXPECT_FALSE(Neighbours(S.Maker, S.make(), AllInputs)
+                   .withoutGuesses()
                    .Call.Fields[0]
                    .IsKnown);
-  EXPECT_TRUE(Scenarios("", "%n", "0", "%n")
-                  .make(Purpose::Open)
-                  .Call.Fields[0]
-                  .IsKnown);
+}
+
+TEST(Neighbours, KeepAnInputThatIsAtItsBound) {
+  Scenarios S("If(%n > 3072, Exit)", "32", "%n * 4", "%m");
+  std::vector<Scenario> Some =
+      S.neighbours(S.provided().boundaries().at(0), AllInputs);
+  ASSERT_FALSE(Some.empty());
+  for (const Scenario &One : Some)
+    EXPECT_EQ(One.Call.DynamicBytes, 4 * 3072U);
 }
 
 TEST(Variants, EachCaseAndEachSideOfAClampIsOne) {
@@ -121,23 +154,23 @@ TEST(Variants, EachCaseAndEachSideOfAClampIsOne) {
 
 TEST(Boundaries, AreTheLargestRoundValuesThatAGuardAdmits) {
   Scenarios Guarded("If(%n > 3072, Exit)", "32", "%n * 4");
-  std::vector<Scenario> Largest = Guarded.Maker.boundaries(Guarded.Ways.at(0));
+  std::vector<Scenario> Largest = Guarded.provided().boundaries();
   ASSERT_EQ(Largest.size(), 1U);
-  EXPECT_THAT(Largest[0].Inputs, ElementsAre("'n' is 3072"));
+  EXPECT_THAT(Largest[0].Inputs, ElementsAre(WitnessInput{"n", 3072}));
   // A bound by another input, or against overflow, promises nothing.
   for (const char *Guard : {"If(%n > %m, Exit)", "If(%n > 0x7fffffff, Exit)"}) {
     Scenarios Free(Guard, "32", "%n * 4");
-    EXPECT_TRUE(Free.Maker.boundaries(Free.Ways.at(0)).empty()) << Guard;
+    EXPECT_TRUE(Free.provided().boundaries().empty()) << Guard;
   }
 }
 
 TEST(Boundaries, TheSmallestInputPastALimitIsNamed) {
   Scenarios Free("", "32", "%n * 4");
-  Scenario Past = Free.Maker.exceeding(Free.Ways.at(0), 49152).value();
+  Scenario Past = Free.provided().exceeding(49152).value_or(Scenario());
   EXPECT_EQ(Past.Call.DynamicBytes, 49156U);
   EXPECT_EQ(Past.Threshold, "'n' > 12288");
   Scenarios Guarded("If(%n > 12288, Exit)", "32", "%n * 4");
-  EXPECT_FALSE(Guarded.Maker.exceeding(Guarded.Ways.at(0), 49152));
+  EXPECT_FALSE(Guarded.provided().exceeding(49152));
 }
 
 TEST(ScenarioAssumptions, SayWhichValuesAreLostOrFree) {
@@ -173,11 +206,11 @@ TEST(Unlaunched, TheBlockFollowsFromBoundsAxesAndArrays) {
 TEST(Unlaunched, AnImaginedLaunchHasNoSizeAndSaysSo) {
   TestProgram P({"kernel @k(i32 %n) {}"});
   TermPool Terms;
-  HostLaunch Launch = imagineLaunch(P.function("k"), {64}, {}, Terms);
+  HostLaunch Launch = imagineLaunch(P.function("k"), Dim3{64}, {}, Terms);
   InputSearch Search(Terms);
   ScenarioMaker Maker(P.linked(), Launch, Search);
-  Scenario Made =
-      Maker.make(Maker.variants(true).at(0), Purpose::Large).value();
+  ASSERT_TRUE(Maker.isReachable());
+  Scenario Made = Maker.variants(true).at(0);
   EXPECT_EQ(Made.Call.Block, Dim3{64});
   EXPECT_FALSE(Made.Call.DynamicBytes);
   EXPECT_THAT(P.describe(Made.Assumed), Contains("NoLaunch at @k"));

@@ -68,12 +68,17 @@ std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel) {
   return Blocks;
 }
 
-HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
+HostLaunch imagineLaunch(const LinkedFunction &Kernel,
+                         std::optional<Dim3> Block,
                          llvm::ArrayRef<InputFact> Facts, TermPool &Terms) {
   HostLaunch Launch = {.Kernel = &Kernel};
-  auto Of = [&](uint32_t Extent) { return Terms.constant(Type::U32, Extent); };
-  Launch.Block = {Of(Block.X), Of(Block.Y), Of(Block.Z)};
-  Launch.Grid = {Of(1), Of(1), Of(1)};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Launch.Block[Axis] =
+        Block ? Terms.constant(Type::U32,
+                               std::array{Block->X, Block->Y, Block->Z}[Axis])
+              : Terms.lost(Type::U32);
+    Launch.Grid[Axis] = Terms.constant(Type::U32, 1);
+  }
   Launch.Assumed.add(Assumption::NoLaunch, Kernel.place());
   if (Facts.empty())
     Launch.Assumed.add(Assumption::HiddenCallers, Kernel.place());

@@ -14,8 +14,10 @@ unsigned axesUsed(const LinkedFunction &Kernel);
 /// __launch_bounds__, the axes that it uses and the extents of its arrays.
 std::vector<Dim3> plausibleBlocks(const LinkedFunction &Kernel);
 
-/// A launch with that block, unknown arguments and an unknown size.
-HostLaunch imagineLaunch(const LinkedFunction &Kernel, Dim3 Block,
+/// A launch with free arguments and an unknown size. Its block is lost, unless
+/// the user gave one.
+HostLaunch imagineLaunch(const LinkedFunction &Kernel,
+                         std::optional<Dim3> Block,
                          llvm::ArrayRef<InputFact> Facts, TermPool &Terms);
 
 } // namespace smemlint

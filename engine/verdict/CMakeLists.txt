@@ -1,5 +1,6 @@
 smemlint_library(verdict
-  SOURCES Coverage.cpp Doubts.cpp FaultSites.cpp Merging.cpp Precedence.cpp Vote.cpp
+  SOURCES Coverage.cpp Doubts.cpp FaultSites.cpp Judge.cpp Merging.cpp
+          Precedence.cpp
   LINK smemlint_check)
 
 smemlint_test(verdict SOURCES VerdictTest.cpp

@@ -2,6 +2,29 @@
 
 namespace smemlint {
 
+void ReachedLines::add(const Site &At) {
+  Place Where = At.Where.place();
+  Lines[{Where.Unit, Where.Loc}] |= At.Repeated;
+}
+
+void ReachedLines::merge(const ReachedLines &Other) {
+  for (auto [Where, Repeated] : Other.Lines)
+    Lines[Where] |= Repeated;
+}
+
+bool ReachedLines::has(Place Where, LoopSet Repeated) const {
+  auto It = Lines.find({Where.Unit, Where.Loc});
+  return It != Lines.end() && !(Repeated & ~It->second);
+}
+
+bool ReachedLines::has(const SourceSpan &Where) const {
+  return llvm::any_of(llvm::make_first_range(Lines), [&](auto Line) {
+    return Line.second &&
+           Line.first->Locations[Line.second].Line == Where.Line &&
+           Place{Line.first, Line.second}.span() == Where;
+  });
+}
+
 void CoverageRecord::addBlock(const BlockRun &Run,
                               const Assumptions &OfScenario,
                               bool IsOnlyScenario) {
@@ -13,6 +36,8 @@ void CoverageRecord::addBlock(const BlockRun &Run,
     return;
   }
   noteRun(Run.Activity || IsOnlyScenario);
+  for (const Site &At : Run.Sites)
+    Lines.add(At);
   add(Run.Assumed);
   add(OfScenario, Run.Dynamic.First.has_value());
 }
@@ -34,6 +59,7 @@ void CoverageRecord::add(const Assumptions &Some, bool UsesDynamic) {
 
 void CoverageRecord::merge(const CoverageRecord &Other) {
   Kept.append(Other.Kept);
+  Lines.merge(Other.Lines);
   WideLaunches.insert(Other.WideLaunches.begin(), Other.WideLaunches.end());
   WasRun |= Other.WasRun;
   WasReached |= Other.WasReached;
@@ -42,6 +68,8 @@ void CoverageRecord::merge(const CoverageRecord &Other) {
 bool CoverageRecord::isMadeGood(const Assumption &One) const {
   if (One.What == Assumption::OneThread)
     return WideLaunches.contains(One.Where.span());
+  if (One.gap() == Gap::IfNeverReached)
+    return Lines.has(One.Where.span());
   return One.gap() == Gap::IfNeverRun && WasRun;
 }
 

@@ -5,9 +5,24 @@
 
 #include "engine/device/BlockRun.h"
 #include "engine/finding/KernelCoverage.h"
+#include "llvm/ADT/DenseMap.h"
 #include <set>
 
 namespace smemlint {
+
+/// The places at which blocks accessed shared memory or synchronised.
+class ReachedLines {
+public:
+  void add(const Site &At);
+  void merge(const ReachedLines &Other);
+  /// Also on later trips of the \p Repeated loops.
+  bool has(Place Where, LoopSet Repeated) const;
+  /// In any unit that includes that text.
+  bool has(const SourceSpan &Where) const;
+
+private:
+  llvm::DenseMap<std::pair<const ir::Unit *, ir::LocId>, LoopSet> Lines;
+};
 
 /// Collects what was assumed in all the runs of a kernel.
 class CoverageRecord {
@@ -28,6 +43,7 @@ public:
   void merge(const CoverageRecord &Other);
 
   bool wasRun() const { return WasRun; }
+  const ReachedLines &lines() const { return Lines; }
   Coverage extent() const;
   /// A note for each gap. \p Kernel is the place of those that have no other.
   std::vector<Note> reasons(Place Kernel) const;
@@ -38,6 +54,7 @@ private:
   Assumptions gaps(Place Kernel) const;
 
   Assumptions Kept;
+  ReachedLines Lines;
   std::set<SourceSpan> WideLaunches;
   /// Some block ran, and was not ruled out.
   bool WasRun = false;

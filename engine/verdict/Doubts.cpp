@@ -4,17 +4,15 @@ namespace smemlint {
 
 void addDoubts(Fault &Found, const Assumptions &Assumed) {
   for (const Assumption &One : Assumed)
-    if (One.affects(Found.RestsOn))
+    if (One.affects(Found.RestsOn | Aspect::Launch))
       Found.Doubts.add(One);
 }
 
-Note explainDoubt(const Fault &Found) {
-  if (Found.isSure())
-    return {Role::Detail, Found.Report.Where,
-            "this needs an input that nothing in sight constrains"};
-  const Assumption &First = *Found.Doubts.begin();
-  return {Role::Detail, First.Where ? First.Where.span() : Found.Report.Where,
-          First.text()};
+void makePossible(Finding &F, const Assumption &Doubt) {
+  F.IsPossible = true;
+  F.Level = Severity::Note;
+  F.Notes.push_back(
+      {Role::Detail, Doubt.Where ? Doubt.Where.span() : F.Where, Doubt.text()});
 }
 
 } // namespace smemlint

@@ -10,8 +10,8 @@ namespace smemlint {
 /// Gives \p Found those of \p Assumed that affect what it rests on.
 void addDoubts(Fault &Found, const Assumptions &Assumed);
 
-/// The note that says why \p Found is only possible.
-Note explainDoubt(const Fault &Found);
+/// Turns \p F into a note, and says that it rests on \p Doubt.
+void makePossible(Finding &F, const Assumption &Doubt);
 
 } // namespace smemlint
 

@@ -122,7 +122,9 @@ TEST_F(Verdicts, AFaultIsDoubtedForWhatItRestsOnAndNothingElse) {
   EXPECT_TRUE(Found.isSure());
   addDoubts(Found, assuming(Assumption::LostSize));
   EXPECT_THAT(P.describe(Found.Doubts), ElementsAre("LostSize at @idle"));
-  Note Why = explainDoubt(Found);
+  makePossible(Found.Report, *Found.Doubts.begin());
+  EXPECT_TRUE(Found.Report.IsPossible);
+  Note Why = Found.Report.Notes.at(0);
   EXPECT_EQ(P.textAt(Why.Where), "@idle");
   EXPECT_EQ(Why.Message, Found.Doubts.begin()->text());
 }
@@ -130,7 +132,8 @@ TEST_F(Verdicts, AFaultIsDoubtedForWhatItRestsOnAndNothingElse) {
 TEST_F(Verdicts, ADoubtWithNoPlaceIsExplainedAtItsFinding) {
   Fault Found = {.Report = {.Where = place("gaps").span()}};
   Found.doubtData(/*HappensOnAnyData=*/false);
-  EXPECT_EQ(P.textAt(explainDoubt(Found).Where), "@gaps");
+  makePossible(Found.Report, *Found.Doubts.begin());
+  EXPECT_EQ(P.textAt(Found.Report.Notes.at(0).Where), "@gaps");
 }
 
 class Precedence : public Verdicts {

@@ -121,9 +121,9 @@ private:
       return;
     }
     const LaunchProfile &Profile = *Summary.Profile;
-    if (!Profile.Inputs.empty())
-      Out << R"(<p class="legend">An example, when )"
-          << escaped(join(Profile.Inputs, ", ")) << ".</p>\n";
+    if (!Profile.Occasion.empty())
+      Out << R"(<p class="legend">An example, )" << escaped(Profile.Occasion)
+          << ".</p>\n";
     writeMemoryMap(Profile.Regions, Reported, Out);
     if (Profile.Accesses.empty() && !Profile.UnjudgedAccesses)
       return;

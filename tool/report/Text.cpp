@@ -52,8 +52,8 @@ void renderLaunches(const Report &Whole, const RenderContext &Context,
       continue;
     std::string Title = describePlace(Summary.Launch.Launch, Context.Root) +
                         ": " + Summary.Launch.Kernel;
-    if (!Summary.Profile->Inputs.empty())
-      Title += ", when " + join(Summary.Profile->Inputs, ", ");
+    if (!Summary.Profile->Occasion.empty())
+      Title += ", " + Summary.Profile->Occasion;
     Out << '\n' << printable(Title) << '\n';
     writeTable(accessTable(*Summary.Profile, Context.Root), 2, Out);
   }

@@ -1,5 +1,4 @@
 // Items are appended and then read by position.
-// MISSED: The results of an atomic are not known to differ.
 __global__ void k(const int* in, int* out) {
   __shared__ int q[256], n;
   int t = threadIdx.x;

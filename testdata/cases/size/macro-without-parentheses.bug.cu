@@ -1,6 +1,4 @@
 // A span macro is multiplied by the element size.
-// MISSED: The size is nearly the count of elements, so the wrong check reports it.
-// FINDINGS: 1, it is reported as cuda-smem-size-in-elements.
 #include <vector>
 
 #define THREADS 128
