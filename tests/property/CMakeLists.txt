@@ -1,4 +1,6 @@
-smemlint_library(oracle SOURCES Generator.cpp Kernel.cpp Oracle.cpp Fibers.cpp)
+smemlint_library(oracle
+  SOURCES Alarm.cpp Fibers.cpp Generator.cpp HostGenerator.cpp Kernel.cpp
+          Oracle.cpp Replay.cpp)
 
 smemlint_test(property SOURCES PropertyTest.cpp
   LINK smemlint_oracle smemlint_cli_testing)

@@ -86,6 +86,21 @@ static std::string outline(const Kernel &K, const std::string &Code,
   return "  " + Name + "(" + Arguments + ");\n";
 }
 
+static std::string printHost(const Kernel &K, const std::string &Name,
+                             size_t Number) {
+  if (!K.Caller)
+    return "void $launch(const int *$in, int *$out, int $n) {\n  LAUNCH(" +
+           llvm::join_items(", ", Name, utostr(K.Blocks), utostr(K.Width),
+                            utostr(K.Height), utostr(K.DynamicBytes), "$in",
+                            "$out", K.Count ? llvm::itostr(*K.Count) : "$n") +
+           ");\n}\n";
+  std::string Text =
+      K.Caller->Helpers + "extern \"C\" void $run" + utostr(Number) +
+      "(const int *$in, int *$out, int $rows, int $cols, int $mode) {\n" +
+      K.Caller->EntryBody + "}\n";
+  return llvm::join(llvm::split(Text, '@'), Name);
+}
+
 static std::string print(const Kernel &K, size_t Number, Spelling How) {
   std::string Name = "$kernel" + utostr(Number), Parts, Body;
   for (auto [I, S] : llvm::enumerate(K.Body)) {
@@ -101,11 +116,7 @@ static std::string print(const Kernel &K, size_t Number, Spelling How) {
   Text += Parts + "extern \"C\" __global__ void " + Name +
           "(const int *$in, int *$out, int $n) {\n" + declareArrays(K) +
           Locals.str() + Body + "  $out[$g] += $v;\n}\n";
-  return Text + "void $launch(const int *$in, int *$out, int $n) {\n  LAUNCH(" +
-         llvm::join_items(", ", Name, utostr(K.Blocks), utostr(K.Width),
-                          utostr(K.Height), utostr(K.DynamicBytes), "$in",
-                          "$out", K.Count ? llvm::itostr(*K.Count) : "$n") +
-         ");\n}\n}\n";
+  return Text + printHost(K, Name, Number) + "}\n";
 }
 
 Batch::Batch(llvm::ArrayRef<Kernel> Kernels, Spelling How) : Text(CudaPrelude) {

@@ -26,6 +26,12 @@ struct SharedArray {
   std::optional<unsigned> CarvedAt;
 };
 
+/// Host code that launches a kernel, whose name is written `@`. The entry has
+/// the free inputs `rows`, `cols` and `mode`.
+struct Host {
+  std::string Helpers, EntryBody;
+};
+
 struct Kernel {
   uint64_t Seed = 0;
   unsigned Blocks = 1, Width = 32, Height = 1, DynamicBytes = 0;
@@ -33,12 +39,15 @@ struct Kernel {
   std::optional<int> Count;
   std::vector<SharedArray> Arrays;
   std::vector<Statement> Body;
+  /// If set, it decides the launch, and the numbers above only suit the kernel.
+  std::optional<Host> Caller;
 
   unsigned threads() const { return Width * Height; }
 };
 
 /// The same seed gives the same kernel.
 Kernel generateKernel(uint64_t Seed);
+Host generateHost(const Kernel &K);
 
 /// The kernels that have one statement, or one branch or loop, fewer.
 std::vector<Kernel> simplifications(const Kernel &Whole);

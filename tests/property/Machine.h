@@ -17,6 +17,19 @@ struct Address {
 
 enum class Action { Read, Write, Update, AtomicAdd, AtomicMax };
 
+/// A launch that the host code makes.
+struct Launch {
+  int Line;
+  unsigned Blocks, Width, Height, Bytes;
+  /// The kernel's argument `n`.
+  int Count;
+};
+
+struct LaunchLog {
+  Launch Launches[8];
+  unsigned Size;
+};
+
 class Machine {
 public:
   struct Index {

@@ -47,7 +47,7 @@ public:
   std::set<Event> run(const Kernel &K, CompiledKernel Code, unsigned Trial);
 
 private:
-  static constexpr unsigned MaxThreads = 128;
+  static constexpr unsigned MaxThreads = 256;
 
   Fibers Threads{MaxThreads};
 };

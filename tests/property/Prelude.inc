@@ -8,6 +8,7 @@ using namespace smemlint::property;
 
 extern "C" {
 Machine *TheMachine;
+LaunchLog TheLog;
 }
 
 struct Subscript {
@@ -64,7 +65,8 @@ static unsigned lane() {
 #define SHARED(T, name, count) Pointer<T> name = {{__LINE__, 0, count * sizeof(T), 0}}
 #define DYNAMIC(name) Pointer<int> name = {}
 #define CARVE(T, address) {{0, __LINE__, 0, (address).At.OffsetBytes}}
-#define LAUNCH(...)
+#define LAUNCH(kernel, blocks, x, y, bytes, in, out, n) \
+  TheLog.Launches[TheLog.Size++] = {__LINE__, unsigned(blocks), unsigned(x), unsigned(y), unsigned(bytes), n}
 #define threadIdx Axes(TheMachine->Thread)
 #define blockIdx Axes(TheMachine->Block)
 #define blockDim Axes(TheMachine->Shape)

@@ -3,7 +3,7 @@
 // SMEMLINT_PROPERTY_KERNELS and SMEMLINT_PROPERTY_SEED choose how many, and the
 // seed of the first. A kernel that fails is shrunk and printed.
 
-#include "tests/property/Oracle.h"
+#include "tests/property/Replay.h"
 #include "tests/support/TestProject.h"
 #include "tool/base/Json.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,32 +21,12 @@ constexpr size_t KernelsPerBatch = 250;
 /// Every kernel gets the first. Only a finding in doubt needs all.
 constexpr unsigned UsualTrials = 3, MostTrials = 2000;
 
-struct Alarm {
-  std::string Check, Message;
-  int Line = 0, OtherLine = 0;
-};
 using Alarms = std::vector<Alarm>;
-
-bool confirms(const std::set<Event> &Seen, const Alarm &A) {
-  auto [Low, High] = std::minmax(A.Line, A.OtherLine);
-  const std::pair<StringRef, Event> Proofs[] = {
-      {"cuda-smem-race", {Fault::Race, Low, High}},
-      {"cuda-implicit-warp-sync", {Fault::WarpRace, Low, High}},
-      {"cuda-smem-out-of-bounds", {Fault::OutOfBounds, A.Line}},
-      {"cuda-smem-missing-size", {Fault::TooFewBytes}},
-      {"cuda-smem-size-in-elements", {Fault::TooFewBytes}},
-      {"cuda-smem-misaligned", {Fault::Misaligned, A.Line}},
-      {"cuda-smem-overlap", {Fault::Overlap}},
-      {"cuda-smem-uninitialized", {Fault::Uninitialized, A.Line}}};
-  // Nothing that a block does after a divergent barrier is defined.
-  return Seen.contains({Fault::Divergence}) ||
-         any_of(Proofs, [&](const auto &Proof) {
-           return Proof.first == A.Check && Seen.contains(Proof.second);
-         });
-}
 
 struct KernelCheck {
   size_t NumFindings = 0;
+  /// The findings whose witness gives a value to some free input.
+  size_t NumWithInputs = 0;
   /// Of the usual trials.
   unsigned FaultyTrials = 0;
   /// The check of a finding that no trial confirms, and its details.
@@ -58,12 +38,27 @@ uint64_t setting(StringRef Name, uint64_t Default) {
   return Default;
 }
 
+CompiledKernel kernelIn(sys::DynamicLibrary &Library, size_t Number) {
+  return {reinterpret_cast<decltype(CompiledKernel::Entry)>(
+              Library.getAddressOfSymbol(("kernel" + utostr(Number)).c_str())),
+          static_cast<Machine **>(Library.getAddressOfSymbol("TheMachine"))};
+}
+
+CompiledHost hostIn(sys::DynamicLibrary &Library, size_t Number) {
+  std::string Name = "run" + utostr(Number);
+  return {Name,
+          reinterpret_cast<decltype(CompiledHost::Entry)>(
+              Library.getAddressOfSymbol(Name.c_str())),
+          static_cast<LaunchLog *>(Library.getAddressOfSymbol("TheLog"))};
+}
+
 class Property : public testing::Test, public TestProject {
 protected:
   using Judge = std::vector<KernelCheck> (Property::*)(ArrayRef<Kernel>);
 
   /// Judges every kernel, and fails the test for each complaint.
-  std::vector<KernelCheck> judgeAll(Judge How, uint64_t UsualCount) {
+  std::vector<KernelCheck> judgeAll(Judge How, uint64_t UsualCount,
+                                    bool WithHosts = false) {
     uint64_t Seed = setting("SMEMLINT_PROPERTY_SEED", 1);
     uint64_t End = Seed + setting("SMEMLINT_PROPERTY_KERNELS", UsualCount);
     std::vector<KernelCheck> All;
@@ -71,12 +66,17 @@ protected:
       std::vector<Kernel> Kernels;
       while (Seed < End && Kernels.size() < KernelsPerBatch)
         Kernels.push_back(generateKernel(Seed++));
+      if (WithHosts)
+        for (Kernel &K : Kernels)
+          K.Caller = generateHost(K);
       for (auto [K, Outcome] : zip(Kernels, (this->*How)(Kernels))) {
         All.push_back(Outcome);
         if (!Outcome.Complaint.empty())
           ADD_FAILURE() << "seed " << K.Seed << ": " << Outcome.Complaint
                         << "\n"
-                        << shrink(How, K, Outcome.Complaint);
+                        << (ShrinksLeft ? shrink(How, K, Outcome.Complaint)
+                                        : Outcome.Details + "\n" +
+                                              Batch(K, Spelling::Plain).Text);
       }
     }
     return All;
@@ -91,23 +91,43 @@ public:
     if (!Library.isValid())
       return Checked;
     for (auto [I, K, Open, Outcome] : enumerate(Kernels, Found, Checked)) {
-      CompiledKernel Code = {
-          reinterpret_cast<decltype(Code.Entry)>(
-              Library.getAddressOfSymbol(("kernel" + utostr(I)).c_str())),
-          static_cast<Machine **>(Library.getAddressOfSymbol("TheMachine"))};
+      CompiledKernel Code = kernelIn(Library, I);
       Outcome.NumFindings = Open.size();
       for (unsigned Trial = 0;
            Trial < (Open.empty() ? UsualTrials : MostTrials); ++Trial) {
         std::set<Event> Seen = Cpu.run(K, Code, Trial);
         Outcome.FaultyTrials += Trial < UsualTrials && !Seen.empty();
-        erase_if(Open, [&](const Alarm &A) { return confirms(Seen, A); });
+        erase_if(Open, [&](const Alarm &A) { return A.isConfirmedBy(Seen); });
       }
       if (Open.empty())
         continue;
       Outcome.Complaint = "false " + Open[0].Check;
-      Outcome.Details = formatv("line {0} (and {1}): {2}", Open[0].Line,
-                                Open[0].OtherLine, Open[0].Message);
+      Outcome.Details = Open[0].describe();
       if (StopsAtComplaint)
+        break;
+    }
+    sys::DynamicLibrary::closeLibrary(Library);
+    return Checked;
+  }
+
+  std::vector<KernelCheck> replayWitnesses(ArrayRef<Kernel> Kernels) {
+    Batch Source(Kernels, Spelling::Plain);
+    std::vector<Alarms> Found = alarmsIn(Source);
+    sys::DynamicLibrary Library = compile(Source);
+    std::vector<KernelCheck> Checked(Kernels.size());
+    if (!Library.isValid())
+      return Checked;
+    for (auto [I, K, Own, Outcome] : enumerate(Kernels, Found, Checked)) {
+      for (const Alarm &A : Own) {
+        ++Outcome.NumFindings;
+        Outcome.NumWithInputs += !A.Inputs.empty();
+        if (!Outcome.Complaint.empty())
+          continue;
+        Outcome.Complaint = replay(A, K, kernelIn(Library, I),
+                                   hostIn(Library, I), Cpu, MostTrials);
+        Outcome.Details = A.describe();
+      }
+      if (StopsAtComplaint && !Outcome.Complaint.empty())
         break;
     }
     sys::DynamicLibrary::closeLibrary(Library);
@@ -133,7 +153,7 @@ public:
   }
 
 private:
-  /// The definite findings for each kernel.
+  /// The definite findings for each kernel, the merged ones too.
   std::vector<Alarms> alarmsIn(const Batch &Source) {
     write("batch.cu", Source.Text);
     ProcessResult Result =
@@ -143,19 +163,15 @@ private:
       ADD_FAILURE() << Result.Errors;
       return Found;
     }
-    auto LineOf = [](const json::Value &Item) -> int {
-      return *Item.getAsObject()->getObject("location")->getInteger("line");
+    auto Add = [&](const json::Value &Item) {
+      Alarm A(*Item.getAsObject());
+      Found[Source.kernelAt(A.Line)].push_back(A);
     };
     json::Value Report = cantFail(parseJson(Result.Output));
     for (const json::Value &Item :
          *Report.getAsObject()->getArray("findings")) {
-      const json::Object &Fields = *Item.getAsObject();
-      Alarm A = {Fields.getString("check")->str(),
-                 Fields.getString("message")->str(), LineOf(Item)};
-      for (const json::Value &Note : *Fields.getArray("notes"))
-        if (Note.getAsObject()->getString("role") == "other-access")
-          A.OtherLine = LineOf(Note);
-      Found[Source.kernelAt(A.Line)].push_back(A);
+      Add(Item);
+      for_each(*Item.getAsObject()->getArray("merged"), Add);
     }
     return Found;
   }
@@ -175,8 +191,6 @@ private:
   }
 
   std::string shrink(Judge How, Kernel K, const std::string &Complaint) {
-    if (!ShrinksLeft)
-      return "";
     --ShrinksLeft;
     SaveAndRestore Shrinking(StopsAtComplaint, true);
     auto Text = [](const Kernel &Of) {
@@ -219,6 +233,20 @@ TEST_F(Property, EveryDefiniteFindingHappensOnTheCpu) {
   outs().flush();
   EXPECT_GE(Kernels[0], All.size() / 3) << "too few kernels are correct";
   EXPECT_GE(Flagged[UsualTrials], Kernels[UsualTrials] * 85 / 100);
+}
+
+TEST_F(Property, EveryWitnessHappensWhenItsInputsAreRun) {
+  size_t Findings = 0, WithInputs = 0;
+  std::vector<KernelCheck> All =
+      judgeAll(&Property::replayWitnesses, 150, /*WithHosts=*/true);
+  for (const KernelCheck &Outcome : All) {
+    Findings += Outcome.NumFindings;
+    WithInputs += Outcome.NumWithInputs;
+  }
+  outs() << formatv("{0} hosts, {1} witnesses, {2} with inputs\n", All.size(),
+                    Findings, WithInputs);
+  outs().flush();
+  EXPECT_GE(WithInputs, All.size() / 5) << "too few findings were replayed";
 }
 
 TEST_F(Property, NamesLayoutAndHelpersChangeNoVerdict) {
