@@ -6,6 +6,7 @@
 #include "engine/check/Check.h"
 #include "engine/finding/KernelCoverage.h"
 #include "engine/host/InputFact.h"
+#include "engine/profile/BarrierUse.h"
 #include "engine/profile/LaunchProfile.h"
 #include <functional>
 
@@ -45,6 +46,8 @@ struct AnalysisResult {
   std::vector<Finding> Findings;
   std::vector<KernelCoverage> Kernels;
   std::vector<LaunchSummary> Launches;
+  /// Of the kernels that were run, if AnalysisOptions::Advises.
+  std::vector<BarrierUse> Barriers;
 };
 
 AnalysisResult analyze(llvm::ArrayRef<const ir::Unit *> Units, CheckList Checks,

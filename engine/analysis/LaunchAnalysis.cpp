@@ -68,6 +68,8 @@ void LaunchAnalysis::noteCoverage(const Trial &Made) {
   Record.add(Made.Assumed);
   for (const BlockRun *Run : Made.Runs) {
     Record.addBlock(*Run, Made.Given.Assumed, isFixed(Host, Made.Given));
+    if (Options.Advises)
+      Out.Barriers.add(Kernel, *Run);
     if (Run->isRuledOut())
       continue;
     MostThreads = std::max(MostThreads, Made.Given.Call.Block.count());

@@ -9,6 +9,7 @@ void Results::append(Results More) {
   llvm::move(More.Launches, std::back_inserter(Launches));
   for (const auto &[Kernel, Record] : More.Kernels)
     Kernels[Kernel].merge(Record);
+  Barriers.merge(More.Barriers);
 }
 
 bool Results::wasRun(const LinkedFunction &Kernel) const {
@@ -70,7 +71,8 @@ AnalysisResult Results::finish(const Program &Linked, CheckList Checks) && {
 
   AnalysisResult Result = {distinctFindings(std::move(Findings), Checks),
                            {},
-                           distinctLaunches(std::move(Launches))};
+                           distinctLaunches(std::move(Launches)),
+                           Barriers.uses()};
   for (const auto &[Key, Known] : Definitions)
     Result.Kernels.push_back({Key.second.str(), Key.first, Known.UsesShared,
                               Known.Record.extent(),

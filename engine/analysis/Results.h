@@ -4,6 +4,7 @@
 #define SMEMLINT_ENGINE_ANALYSIS_RESULTS_H
 
 #include "engine/analysis/Analysis.h"
+#include "engine/profile/BarrierSurvey.h"
 #include "engine/verdict/Coverage.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -14,6 +15,7 @@ struct Results {
   std::vector<LaunchSummary> Launches;
   /// By LinkedFunction::Original.
   llvm::MapVector<const LinkedFunction *, CoverageRecord> Kernels;
+  BarrierSurvey Barriers;
 
   void append(Results More);
   bool wasRun(const LinkedFunction &Kernel) const;

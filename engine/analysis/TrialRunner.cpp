@@ -20,6 +20,8 @@ const BlockRun &TrialRunner::runBlock(const KernelCall &Call, Dim3 Index) {
     Listeners Heard;
     for (const Check *One : Checks)
       One->listen(Heard);
+    if (SurveysBarriers)
+      BarrierSurvey::listen(Heard);
     It->second = executeBlock(Linked, Call, Index, std::move(Heard));
     Work += It->second.Work;
     ++BlocksRun;

@@ -13,7 +13,8 @@ namespace smemlint {
 class TrialRunner {
 public:
   explicit TrialRunner(const AnalysisInputs &In)
-      : Linked(In.Linked), Checks(In.Checks) {}
+      : Linked(In.Linked), Checks(In.Checks),
+        SurveysBarriers(In.Options.Advises) {}
 
   /// \p Host has one launch.
   Trial run(const Exploration &Host, const Scenario &Given, Blocks HowMany);
@@ -31,6 +32,7 @@ private:
 
   const Program &Linked;
   CheckList Checks;
+  bool SurveysBarriers;
   std::map<std::pair<KernelCall, Dim3>, BlockRun> Runs;
   uint64_t Work = 0;
   size_t BlocksRun = 0;

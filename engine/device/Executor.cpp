@@ -300,7 +300,7 @@ LaneValue Executor::evaluate(const Node &N) {
     });
   case Op::WarpSync:
     return sync(N, [&](Operands V) {
-      Order->syncWarps(Threads.lanes(), V[0], Ordering::AllAccesses);
+      Order->syncWarps(Threads.syncPoint(N).Lanes, V[0], Ordering::AllAccesses);
     });
   case Op::TileSync:
     return sync(N, [&](Operands V) {

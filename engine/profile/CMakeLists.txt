@@ -1,3 +1,4 @@
 smemlint_library(profile
-  SOURCES Advisor.cpp BlockTrace.cpp Instructions.cpp Profile.cpp WarpCost.cpp
+  SOURCES Advisor.cpp BarrierSurvey.cpp BlockTrace.cpp Instructions.cpp
+          PairFinder.cpp Profile.cpp WarpCost.cpp
   LINK smemlint_check)

@@ -12,7 +12,8 @@ constexpr StringLiteral ReportUsage =
     R"(Usage: smemlint report [OPTIONS] [PATH...] [-- COMPILER FLAGS]
 
 Lists the findings, memory advice included, then each launch with its shared
-memory and the blocks that fit on a multiprocessor.
+memory and the blocks that fit on a multiprocessor, then each barrier with a
+pair of accesses that it was seen to order.
 
 Exit code: 2 for bad usage, a file that could not be analysed, or a run that
 analysed none of its kernels. Findings give 1 only with --fail-on.
@@ -50,6 +51,7 @@ Expected<ExitCode> runReport(Arguments Words) {
     renderText(*Result, Context, Out);
     Out << (Result->Findings.empty() ? "" : "\n");
     renderLaunches(*Result, Context, Out, WithAccesses);
+    renderBarriers(*Result, Context, Out);
   });
   if (Failed)
     return Failed;

@@ -28,6 +28,9 @@ public:
       return isUnwanted(Summary.Launch.KernelDefinition) &&
              isUnwanted(Summary.Launch.Launch);
     });
+    erase_if(Whole.Barriers, [&](const BarrierUse &Barrier) {
+      return isUnwanted(Barrier.KernelDefinition);
+    });
     append_range(Whole.Warnings, Comments.unmatched());
   }
 

@@ -87,6 +87,8 @@ KernelCoverage &ReportBuilder::addKernel(KernelCoverage Kernel) {
 void ReportBuilder::addProgram(const AnalysisResult &Result) {
   append_range(Whole.Findings, Result.Findings);
   append_range(Whole.Launches, Result.Launches);
+  for (const BarrierUse &Barrier : Result.Barriers)
+    Barriers.add(Barrier);
   for (const KernelCoverage &Kernel : Result.Kernels)
     addKernel(Kernel);
 }
@@ -103,13 +105,9 @@ void ReportBuilder::addVariants(const AnalysisResult &Result,
     return IsOwn(Launch.KernelDefinition) || IsOwn(Launch.Launch);
   };
   const SourceUnit &Source = Variants.front()->Source;
+  // Those that are known already merge into the earlier ones at the end.
   for (const Finding &Found : Result.Findings)
-    if (IsOwnLaunch(Found.Evidence) &&
-        none_of(Whole.Findings, [&](const Finding &Known) {
-          return Known.Where == Found.Where &&
-                 Known.CheckName == Found.CheckName &&
-                 Known.IsPossible <= Found.IsPossible;
-        }))
+    if (IsOwnLaunch(Found.Evidence))
       Whole.Findings.emplace_back(Found).Notes.push_back(noteVariant(Source));
   for (const LaunchSummary &Summary : Result.Launches) {
     auto Key = [](const LaunchSummary &Each) {
@@ -121,6 +119,9 @@ void ReportBuilder::addVariants(const AnalysisResult &Result,
         !is_contained(map_range(Whole.Launches, Key), Key(Summary)))
       Whole.Launches.push_back(Summary);
   }
+  for (const BarrierUse &Barrier : Result.Barriers)
+    if (IsOwn(Barrier.KernelDefinition))
+      Barriers.add(Barrier);
   for (const KernelCoverage &Kernel : Result.Kernels) {
     if (!IsOwn(Kernel.Where))
       continue;
@@ -182,6 +183,7 @@ Report ReportBuilder::finish() && {
               [](const LaunchSummary &A, const LaunchSummary &B) {
                 return A.Launch.Launch < B.Launch.Launch;
               });
+  Whole.Barriers = Barriers.uses();
   return std::move(Whole);
 }
 

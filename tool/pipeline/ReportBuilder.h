@@ -3,6 +3,7 @@
 #ifndef SMEMLINT_TOOL_PIPELINE_REPORTBUILDER_H
 #define SMEMLINT_TOOL_PIPELINE_REPORTBUILDER_H
 
+#include "engine/profile/BarrierSurvey.h"
 #include "tool/gate/Report.h"
 #include "tool/project/ParsedUnit.h"
 
@@ -29,6 +30,7 @@ private:
   /// The units that were parsed, and their variants.
   std::vector<const ParsedUnit *> Parses;
   Report Whole;
+  BarrierSurvey Barriers;
   /// Positions in the report's kernels.
   std::multimap<SourceSpan, size_t> KernelsAt;
 };

@@ -10,10 +10,12 @@ using namespace llvm;
 namespace smemlint {
 namespace {
 
-/// The launches and findings of one kernel, over all its instantiations.
+/// The launches, barriers and findings of one kernel, over all its
+/// instantiations.
 struct KernelSection {
   std::vector<const LaunchSummary *> Launches;
   std::vector<const Finding *> Findings;
+  std::vector<BarrierUse> Barriers;
 };
 
 /// A macro can define many kernels at one place, so the name counts too.
@@ -48,6 +50,9 @@ public:
       Sections[kernelOf(Summary.Launch)].Launches.push_back(&Summary);
     for (const Finding &Found : Whole.Findings)
       Sections[kernelOf(Found.Evidence)].Findings.push_back(&Found);
+    for (const BarrierUse &Barrier : Whole.Barriers)
+      Sections[{Barrier.KernelDefinition, Barrier.Kernel}].Barriers.push_back(
+          Barrier);
     for (const auto &[Key, Section] : Sections)
       writeKernel(Key, Section);
     Out << "</body></html>\n";
@@ -102,6 +107,10 @@ private:
       Reported.insert(Found->Kind);
     for (const LaunchSummary *Summary : Section.Launches)
       writeLaunch(*Summary, Reported);
+    if (!Section.Barriers.empty()) {
+      Out << "<h3>Barriers</h3>\n";
+      writeTable(barrierTable(Section.Barriers, Context.Root), /*Links=*/false);
+    }
     for (const Finding *Found : Section.Findings)
       writeFinding(*Found, Context, Out);
     Out << "</section>\n";

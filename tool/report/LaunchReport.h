@@ -11,6 +11,9 @@ namespace smemlint {
 void renderLaunches(const Report &, const RenderContext &, llvm::raw_ostream &,
                     bool WithAccesses);
 
+/// A table of the barriers, after an empty line; nothing if there are none.
+void renderBarriers(const Report &, const RenderContext &, llvm::raw_ostream &);
+
 /// One page that needs no other file, and runs no script.
 void renderHtml(const Report &, const RenderContext &, llvm::raw_ostream &);
 

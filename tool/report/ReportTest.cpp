@@ -64,6 +64,63 @@ TEST_F(ReportCommand, DrawsARace) {
                     HasSubstr("<mark>pool[255 - t]</mark>")));
 }
 
+TEST_F(ReportCommand, ThePageGivesTheWitnessesEntryAndInputs) {
+  writeKernel("pool[t] = data[t];", "n == 100 ? 512 : 1024");
+  EXPECT_THAT(report({"--html"}).Output,
+              HasSubstr("call <code>run()</code> with <code>n = 100</code>"));
+}
+
+TEST_F(ReportCommand, ShowsWhatEachBarrierOrders) {
+  writeKernel(R"(pool[t] = data[t];
+__syncthreads();
+float x = pool[255 - t];
+__syncthreads();
+pool[t] = x;
+__syncthreads();
+data[t] = pool[t];
+if (t > 999) __syncthreads();)",
+              "1024");
+  auto Rows = [](const std::string &Gap) {
+    return AllOf(
+        ContainsRegex("k.cu:5:1" + Gap +
+                      "byte 1020 of [^:]*pool[^:]*: write by thread 255 at "
+                      "line 4, then read by thread 0 at line 6"),
+        ContainsRegex("k.cu:7:1" + Gap +
+                      "byte 0 of [^:]*: read by thread 255 at line 6, then "
+                      "write by thread 0 at line 8"),
+        ContainsRegex("k.cu:9:1" + Gap + "none seen[\n<]"),
+        ContainsRegex("k.cu:11:14" + Gap + "none seen: not reached"));
+  };
+  EXPECT_THAT(report().Output, Rows(" +k +"));
+  EXPECT_THAT(report({"--html"}).Output, Rows("</td><td>k</td><td>"));
+}
+
+TEST_F(ReportCommand, APairHasOnlyItsBarrierBetween) {
+  auto PairsWith = [&](const std::string &Between, const std::string &Read) {
+    writeKernel("pool[t] = data[t];" + Between + Read, "1024");
+    return StringRef(report().Output).count(", then ");
+  };
+  std::string InWarp = "data[t] = pool[t ^ 1];",
+              Across = "data[t] = pool[t ^ 32];";
+  EXPECT_EQ(PairsWith("__syncthreads();", InWarp), 1U);
+  EXPECT_EQ(PairsWith("__syncwarp(); __syncthreads();", InWarp), 0U);
+  EXPECT_EQ(PairsWith("__syncwarp(); __syncthreads();", Across), 1U);
+  EXPECT_EQ(PairsWith("__syncthreads(); __syncthreads();", Across), 0U);
+}
+
+TEST_F(ReportCommand, APairMaySpanTripsOrHaveAnIndexFromData) {
+  writeKernel(R"(for (int i = 0; i < 2; ++i) {
+pool[t] = data[t + i];
+__syncthreads();
+atomicAdd(&pool[int(data[t]) & 255], 1);
+__syncthreads();
+})",
+              "1024");
+  EXPECT_THAT(report().Output,
+              ContainsRegex("k.cu:8:1 +k +an element .chosen by data. of "
+                            "'pool': [^\n]* line 7, then [^\n]* line 5\n"));
+}
+
 TEST_F(ReportCommand, MarksFaultsOnTheMap) {
   auto Marks = [](const std::string &Name, const std::string &Bytes) {
     return ContainsRegex("<span>" + Name + "</span>[^\n]*<span>" + Bytes + "<");

@@ -33,6 +33,26 @@ std::string residentBlocks(const LaunchSummary &Summary) {
   return formatv("{0} ({1})", Fit.Blocks, Bound);
 }
 
+std::string describeUse(const BarrierUse &Barrier, StringRef Root) {
+  if (!Barrier.Example)
+    return Barrier.WasReached ? "none seen" : "none seen: not reached";
+  const OrderedPair &Pair = *Barrier.Example;
+  auto Describe = [&](const OrderedAccess &Access) {
+    const SourceSpan &At = Access.Where;
+    return formatv("{0} by thread {1} at {2}",
+                   Access.IsWrite ? "write" : "read",
+                   coordinates(Access.Thread, Pair.Block),
+                   At.File == Barrier.Where.File
+                       ? "line " + std::to_string(At.Line)
+                       : describePlace({At.File, At.Line}, Root))
+        .str();
+  };
+  return formatv("{0} of '{1}': {2}, then {3}",
+                 Pair.OffsetBytes ? "byte " + std::to_string(*Pair.OffsetBytes)
+                                  : "an element (chosen by data)",
+                 Pair.Object, Describe(Pair.Before), Describe(Pair.After));
+}
+
 } // namespace
 
 Table launchTable(ArrayRef<LaunchSummary> Launches, StringRef Root) {
@@ -96,6 +116,18 @@ Table accessTable(const LaunchProfile &Profile, StringRef Root) {
     Made.Legend.push_back(
         formatv("Not judged, as the addresses or the width are not known: {0}.",
                 Profile.UnjudgedAccesses));
+  return Made;
+}
+
+Table barrierTable(ArrayRef<BarrierUse> Barriers, StringRef Root) {
+  Table Made = {{{"Barrier"}, {"Kernel"}, {"Seen to order"}}};
+  for (const BarrierUse &Barrier : Barriers)
+    Made.Rows.push_back({describePlace(Barrier.Where, Root), Barrier.Kernel,
+                         describeUse(Barrier, Root)});
+  if (any_of(Barriers, [](const BarrierUse &One) { return !One.Example; }))
+    Made.Legend.emplace_back(
+        "A barrier with no pair may be spare. It may also order global memory, "
+        "or matter only for inputs that were not tried.");
   return Made;
 }
 

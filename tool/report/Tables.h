@@ -25,6 +25,9 @@ Table launchTable(llvm::ArrayRef<LaunchSummary> Launches, llvm::StringRef Root);
 /// A row for each load and store whose addresses are known.
 Table accessTable(const LaunchProfile &Profile, llvm::StringRef Root);
 
+/// A row for each barrier, with a pair of accesses that it was seen to order.
+Table barrierTable(llvm::ArrayRef<BarrierUse> Barriers, llvm::StringRef Root);
+
 } // namespace smemlint
 
 #endif

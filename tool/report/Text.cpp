@@ -59,4 +59,12 @@ void renderLaunches(const Report &Whole, const RenderContext &Context,
   }
 }
 
+void renderBarriers(const Report &Whole, const RenderContext &Context,
+                    raw_ostream &Out) {
+  if (Whole.Barriers.empty())
+    return;
+  Out << '\n';
+  writeTable(barrierTable(Whole.Barriers, Context.Root), 0, Out);
+}
+
 } // namespace smemlint
