@@ -11,8 +11,11 @@ void completeWitnesses(ScenarioMaker &Maker, std::vector<Finding> &Findings) {
   std::optional<std::vector<WitnessInput>> Others = Maker.otherInputs();
   if (!Others)
     return Findings.clear();
-  for (Finding &F : Findings)
+  for (Finding &F : Findings) {
     llvm::append_range(F.Evidence.Inputs, *Others);
+    for (Finding &Merged : F.Merged)
+      llvm::append_range(Merged.Evidence.Inputs, *Others);
+  }
 }
 
 /// What \p Inputs give the parameters of the entry of \p Host.

@@ -212,7 +212,10 @@ private:
     Mention(Whole.Hidden.Baseline, " in the baseline");
     Mention(Whole.Hidden.Disabled, " of checks that are off");
     Mention(Whole.Hidden.Excluded, " in excluded files");
-    Mention(Whole.Hidden.Possible, " possible (see --possible)");
+    // Only --possible tries the odd and huge inputs that may show more.
+    if (Whole.Hidden.Possible > 0)
+      Parts.push_back("at least " + utostr(Whole.Hidden.Possible) +
+                      " possible (see --possible)");
     if (!Parts.empty())
       Out << "Not shown: " << join(Parts, ", ") << ".\n";
   }
