@@ -193,6 +193,26 @@ TEST_F(Coverage, ReadsCxx20UnlessAStandardIsNamed) {
   EXPECT_EQ(lint({".", "--", "-std=c++17"}).Status, 2);
 }
 
+TEST_F(Coverage, InstantiatesATemplateWithItsDefaults) {
+  write("a.cu",
+        "template <class T = int> __global__ void k(T *data) {" + Racy + "}");
+  EXPECT_THAT(lint({"."}), findsRace());
+}
+
+TEST_F(Coverage, NvccsAtomicsAreAtomic) {
+  write("a.cu", kernel(R"(
+    __shared__ int n;
+    if (threadIdx.x == 0) n = 0;
+    __syncthreads();
+    int old = 0, mine = threadIdx.x;
+    __nv_atomic_compare_exchange(&n, &old, &mine, false, 0, 0);
+    __nv_atomic_exchange(&n, &mine, &old, __NV_ATOMIC_RELAXED);
+    __nv_atomic_store(&n, &mine, __NV_ATOMIC_RELAXED);
+    __nv_atomic_load(&n, data, __NV_ATOMIC_RELAXED);)") +
+                    Launch);
+  EXPECT_THAT(lint({"."}), isClean());
+}
+
 TEST_F(Coverage, InstantiatesWhatTheConfigurationNames) {
   write("a.cu", "namespace lib { using Word = int;\n"
                 "template <class T, int N> __global__ void k(T *data) {" +

@@ -165,7 +165,9 @@ TextIndex::TextIndex(StringRef Text) {
       }
     TextToken Token = {Word, Line, unsigned(Word.data() - LineStart) + 1,
                        Raw.IsName};
-    if (Raw.StartsLine && (InDirective = Word == "#")) {
+    if (Raw.StartsLine)
+      InDirective = Word == "#";
+    if (Raw.StartsLine && InDirective) {
       Directives.emplace_back();
     } else if (!InDirective) {
       Token.Depth = Depth -= Word == "}";
