@@ -213,7 +213,7 @@ Not shown: 2 in the baseline, 1 in excluded files.
 
 TEST_F(FormatsTest, TheSummaryLeadsWithTheCauseThatCostsMostKernels) {
   auto Add = [&](const char *Name, Coverage Extent,
-                 std::vector<const char *> Causes) {
+                 ArrayRef<const char *> Causes) {
     Whole.Kernels.push_back({Name, {"/p/a.cu", 5}, true, Extent});
     for (const char *Cause : Causes)
       Whole.Kernels.back().Reasons.push_back({Role::Detail, {}, Cause});
