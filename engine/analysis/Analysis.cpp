@@ -4,6 +4,7 @@
 #include "engine/analysis/LaunchQueue.h"
 #include "engine/analysis/ShapeAnalysis.h"
 #include "engine/host/Explorer.h"
+#include "engine/host/Launchers.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -38,9 +39,7 @@ public:
     llvm::DenseSet<const LinkedFunction *> Missed;
     for (const LinkedFunction *Kernel : kernelsNotRun()) {
       Missed.insert(Kernel);
-      for (const LinkedFunction *Caller : Kernel->Callers)
-        if (Caller->ReachesLaunch)
-          Entries.push_back(Caller);
+      llvm::append_range(Entries, launchersOf(*Kernel));
     }
     exploreAll(std::move(Entries), false);
     for (Exploration &Host : Pending)

@@ -1,8 +1,8 @@
 smemlint_library(host
   SOURCES EntryState.cpp Escapes.cpp Exploration.cpp Explorer.cpp Heap.cpp
           HostCalls.cpp HostMachine.cpp HostValues.cpp KernelsAhead.cpp
-          LaunchArguments.cpp LaunchRecorder.cpp OptIns.cpp PathConditions.cpp
-          Tensors.cpp Term.cpp
+          LaunchArguments.cpp Launchers.cpp LaunchRecorder.cpp OptIns.cpp
+          PathConditions.cpp Tensors.cpp Term.cpp
   LINK smemlint_assumptions smemlint_link)
 
 smemlint_test(host SOURCES ExplorerTest.cpp

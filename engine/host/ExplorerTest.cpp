@@ -1,4 +1,5 @@
 #include "engine/host/Explorer.h"
+#include "engine/host/Launchers.h"
 #include "tests/support/TermText.h"
 #include "tests/support/TestProgram.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -300,6 +301,16 @@ TEST(CallsNotFollowed, ACallbackThatLaunchesIsLeftToBeExploredByItself) {
   Explored E("Call(@later, @go)", "function @later(ptr %f)");
   EXPECT_THAT(E.launches(), IsEmpty());
   EXPECT_THAT(E.Host.Deferred, ElementsAre(&E.P.function("go")));
+}
+
+TEST(Launchers, TheMakerOfALambdaStandsInForIt) {
+  Explored E("Call(@lambda, &x)", R"(
+    layout 1 isClosure {}
+    kernel @inner() {}
+    function @lambda(ptr %this layout=1) = Launch(@inner, 1, 1, 1, 1, 1, 1, 0))");
+  EXPECT_THAT(launchersOf(E.P.function("inner")),
+              ElementsAre(&E.P.function("run")));
+  EXPECT_THAT(launchersOf(E.P.function("k")), ElementsAre(&E.P.function("go")));
 }
 
 TEST(HostAssumptions, ALostGuardHoldsForWhatFollowsIt) {

@@ -1,5 +1,6 @@
 #include "engine/host/HostCalls.h"
 #include "engine/host/KernelsAhead.h"
+#include "engine/host/Launchers.h"
 
 namespace smemlint {
 
@@ -105,9 +106,7 @@ bool HostCalls::defers(const LinkedFunction &Callee,
   if (Followed.contains({&N, &Callee}))
     return true;
   // Nor does a lambda mean anything without its captures.
-  if (llvm::any_of(Callee.IR->Params, [&](const ir::Param &Param) {
-        return Callee.Unit->IR->Layouts[Param.Pointee].IsClosure;
-      }))
+  if (takesClosure(Callee))
     return false;
   Deferred.insert(&Callee);
   return true;

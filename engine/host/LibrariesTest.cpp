@@ -258,6 +258,10 @@ TEST(Tensors, HaveTheShapesThatTheyWereGivenOrMadeWith) {
     void kept(long n) { auto t = at::ones({n}); absent(t); SHOW(t.size(0)); }
     __global__ void rows(at::PackedTensorAccessor32<float, 2>) {}
     void packed(at::Tensor x) { rows<<<1, 1>>>(x.contiguous().packed_accessor32<float, 2>()); }
+    void tail(at::Tensor x, at::IntArrayRef shape) {
+      TORCH_CHECK(x.sizes().slice(x.dim() - shape.size()).equals(shape));
+      SHOW(x.sizes().slice(x.dim() - 2)[0]);
+    }
     void tied(at::Tensor x) { SHOW(x.numel() / x.size(-1)); }
     void alike(at::Tensor x, at::Tensor y) {
       TORCH_CHECK(x.dim() == 1 && x.sizes() == y.sizes() && x.device() == y.device());
@@ -277,6 +281,8 @@ TEST(Tensors, HaveTheShapesThatTheyWereGivenOrMadeWith) {
   EXPECT_THAT(L.guards("tied"), ElementsAre("((x.numel() % x.size(-1)) == 0)"));
   EXPECT_THAT(L.guards("alike"), AllOf(Contains("(x.size(0) == y.size(0))"),
                                        Each(Not(HasSubstr("lost")))));
+  EXPECT_THAT(L["tail"], ElementsAre("x.size(-2)"));
+  EXPECT_THAT(L.guards("tail"), Each(Not(HasSubstr("lost"))));
   EXPECT_THAT(L.guards("kept"), IsEmpty());
 }
 

@@ -145,17 +145,28 @@ Term Tensors::list(Shape &S) {
 
 std::optional<Tensors::ListStart> Tensors::listAt(Term Address) {
   Targets Lists = Host.targetsOf(Address);
-  if (Lists.size() != 1 || Lists[0].Offset)
+  if (Lists.size() != 1)
     return std::nullopt;
   Shape *Of = ByList.lookup(objectAt(Lists[0].Address));
   if (!Of)
     return std::nullopt;
-  return ListStart{Of, offsetAt(Lists[0].Address) / ExtentBytes};
+  Term Axis = number(offsetAt(Lists[0].Address) / ExtentBytes);
+  if (Term Bytes = Lists[0].Offset) {
+    // sizes().slice(x.dim() - 2)
+    const TermNode N =
+        Terms[Terms[Bytes].Kind == Op::Cast ? Terms[Bytes].A : Bytes];
+    Term Skipped = N.Kind == Op::Mul && Terms.valueOf(N.B) == ExtentBytes
+                       ? N.A
+                       : Terms.binary(Op::Div, Bytes,
+                                      Terms.constant(Type::U64, ExtentBytes));
+    Axis = Terms.binary(Op::Add, Terms.cast(Type::I64, Skipped), Axis);
+  }
+  return ListStart{Of, Axis};
 }
 
 Tensors::Shape *Tensors::shapeListed(Term Address, Term Length) {
   std::optional<ListStart> Start = listAt(Address);
-  if (!Start || Start->Axis)
+  if (!Start || Terms.valueOf(Start->Axis) != 0)
     return nullptr;
   return Host.narrowed(Length) == Host.narrowed(Start->Of->Rank) ? Start->Of
                                                                  : nullptr;
@@ -163,8 +174,7 @@ Tensors::Shape *Tensors::shapeListed(Term Address, Term Length) {
 
 Term Tensors::element(Term Address, Term Index) {
   if (std::optional<ListStart> Start = listAt(Address))
-    return extent(*Start->Of,
-                  Terms.binary(Op::Add, Index, number(Start->Axis)));
+    return extent(*Start->Of, Terms.binary(Op::Add, Start->Axis, Index));
   return Store.load(
       Terms.binary(Op::Add, Address,
                    Terms.binary(Op::Mul, Index, number(ExtentBytes))),
@@ -186,8 +196,18 @@ Term Tensors::sameSizes(llvm::ArrayRef<Term> Operands) {
   }
   Shape *A = shapeListed(Operands[0], Operands[1]);
   Shape *B = shapeListed(Operands[2], Operands[3]);
-  if (!A || !B)
-    return Terms.lost(Type::Bool);
+  if (!A || !B) {
+    // Longer lists are taken to differ.
+    Same = Terms.both(Same,
+                      Terms.binary(Op::Le, Operands[1], number(AxesCompared)));
+    for (int64_t I = 0; I < AxesCompared; ++I)
+      Same = Terms.both(
+          Same,
+          Terms.either(Terms.binary(Op::Le, Operands[1], number(I)),
+                       Terms.binary(Op::Eq, element(Operands[0], number(I)),
+                                    element(Operands[2], number(I)))));
+    return Same;
+  }
   Require(A->Count, B->Count);
   for (int64_t Axis = -AxesCompared; Axis < AxesCompared; ++Axis)
     Require(extent(*A, Axis), extent(*B, Axis));

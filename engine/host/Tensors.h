@@ -44,7 +44,7 @@ private:
   /// Where a pointer into a list from Sizes leads.
   struct ListStart {
     Shape *Of;
-    int64_t Axis;
+    Term Axis;
   };
 
   Term ask(ir::TensorOperation What, const Tensor &Of, Term Operand);
