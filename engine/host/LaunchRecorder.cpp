@@ -3,7 +3,6 @@
 namespace smemlint {
 
 using ir::Node;
-using ir::Op;
 using ir::Type;
 
 /// For one launch site, call path and kernel: the shapes kept, and the sets of
