@@ -23,7 +23,8 @@ void Overruns::on(RunningBlock &, const DataIndexedAccess &Event) {
           Event.In.SizeBytes)
     return;
   uint8_t Traits = traitsOf(Event.Access.Guards.get(), Event.Lanes.first());
-  note(*Event.Furthest, Event.IsMaskABound && !mayBeKeptOut(Traits));
+  note(*Event.Furthest,
+       Event.IsMaskABound && !mayBeKeptOut(Traits) && !(Traits & IsPassable));
 }
 
 std::optional<Overrun> pastDynamicEnd(const Evidence &Seen) {

@@ -58,6 +58,9 @@ void announceDataIndexed(RunningBlock &Block, Ordering &Order,
   if (A.Address.MayStray)
     return;
   uint8_t Traits = traitsOf(A.Guards.get(), Lanes.first());
+  // Any test of data may be what bounds an index from data.
+  if (Traits & IsPassable)
+    Traits |= Bounds;
   Touch Access = Block.log().touch(Stamp(Id, Lanes.first()), 0);
   Access.IsIndexUnknown = true;
   if (In.IsDynamic)

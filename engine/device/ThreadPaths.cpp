@@ -84,6 +84,12 @@ BranchOutcome ThreadPaths::split(const LaneValue &Tested, const Node &Condition,
       auto Made = makeGuard(Arm->Guards, ++NextGuard, Unsure, Known,
                             Arm == &Taken, Where, Block.loops().repeated());
       Made->TestKey = TestKey;
+      // Tests that could each pass may not pass together:
+      //   if (i < u % 4 && i == u)
+      if ((Made->Traits & IsPassable) && Arm->Guards &&
+          Block.data().compatibility(Made.get(), Unsure.first(), nullptr, 0) !=
+              Compatibility::Sure)
+        Made->Traits |= Switches;
       Arm->Guards = Made;
     }
   }

@@ -14,9 +14,10 @@ namespace {
 
 using FunctionSet = llvm::SetVector<const FunctionDecl *>;
 
-/// Another unit that calls one makes a copy of its own.
-bool isImplicitInstantiation(const FunctionDecl *FD) {
-  return FD->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
+/// Another unit cannot call it, or would make a copy of its own.
+bool isOwnedByUnit(const FunctionDecl *FD) {
+  return !FD->isExternallyVisible() ||
+         FD->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
 }
 
 /// Collects the functions that one body names, in live and in dead code.
@@ -44,6 +45,16 @@ public:
     return true;
   }
 
+  bool TraverseCompoundStmt(const CompoundStmt *Block) override {
+    llvm::SaveAndRestore Outer(IsDead);
+    for (const Stmt *One : Block->body()) {
+      if (isa<LabelStmt, SwitchCase>(One))
+        IsDead = Outer.get();
+      TraverseStmt(One);
+      IsDead |= isa<ReturnStmt>(One);
+    }
+    return true;
+  }
   bool TraverseIfStmt(const IfStmt *If) override {
     TraverseStmt(If->getInit());
     TraverseStmt(If->getConditionVariableDeclStmt());
@@ -90,9 +101,9 @@ private:
 
 } // namespace
 
-void dropDeadInstantiations(ASTContext &Context,
-                            std::vector<const FunctionDecl *> &Roots) {
-  if (llvm::none_of(Roots, isImplicitInstantiation))
+void dropDeadFunctions(ASTContext &Context,
+                       std::vector<const FunctionDecl *> &Roots) {
+  if (llvm::none_of(Roots, isOwnedByUnit))
     return;
   std::map<const FunctionDecl *, FunctionSet> Callees;
   FunctionSet All(Roots.begin(), Roots.end()), NamedByDead;
@@ -111,7 +122,7 @@ void dropDeadInstantiations(ASTContext &Context,
   // A root that dead code does not lead to is named in some way not seen here.
   FunctionSet Live;
   for (const FunctionDecl *FD : Roots)
-    if (!isImplicitInstantiation(FD) || !NamedByDead.contains(FD))
+    if (!isOwnedByUnit(FD) || !NamedByDead.contains(FD))
       Live.insert(FD);
   AddCallees(Live);
   llvm::erase_if(Roots,

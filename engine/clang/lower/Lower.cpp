@@ -77,7 +77,7 @@ void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,
   if (Which != Pass::Host)
     addKernels(U, Found.Kernels);
   if (Which != Pass::Device) {
-    dropDeadInstantiations(Context, Found.HostFunctions);
+    dropDeadFunctions(Context, Found.HostFunctions);
     for (const FunctionDecl *FD : Found.HostFunctions)
       U.function(FD);
     addInitializer(U, Found.Variables);

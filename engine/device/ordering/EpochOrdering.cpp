@@ -182,7 +182,8 @@ void EpochOrdering::handOff(const SyncPoint &Here) {
     Order.syncGroup(Log.now(), Here.Lanes);
     return;
   }
-  if (Here.Lanes != AllLanes)
+  // Nobody waits for threads that have already gone round a barrier.
+  if ((Here.Lanes | MissedBarrier) != AllLanes)
     Block.assume(Assumption::WaitOfSome, Here.At);
   endEpoch();
 }
