@@ -64,7 +64,8 @@ private:
       auto It =
           Copies.try_emplace({Fn.text(Fn.IR->Symbol), Fn.place().span()}, &Fn)
               .first;
-      if (llvm::any_of(Fn.Callers, [&](const LinkedFunction *Caller) {
+      if (Fn.IR->HasOnlyDeadCalls ||
+          llvm::any_of(Fn.Callers, [&](const LinkedFunction *Caller) {
             return Caller != &Fn && !Caller->IR->IsInitializer;
           }))
         It->second = nullptr;
@@ -104,7 +105,8 @@ private:
     for (size_t I = 0; I < Above.size(); ++I) {
       const LinkedFunction &One = *Above[I];
       if (One.IsAddressTaken || One.IR->InLibrary ||
-          (One.Callers.empty() && !WhollyExplored.contains(&One)))
+          (One.Callers.empty() && !One.IR->HasOnlyDeadCalls &&
+           !WhollyExplored.contains(&One)))
         return false;
       Above.insert_range(One.Callers);
     }

@@ -146,6 +146,8 @@ struct Function {
   bool IsWarpCollective = false;
   /// It runs before main, and may give the unit's variables their values.
   bool IsInitializer = false;
+  /// Its unit names it, but only in dead code, which lowering leaves out.
+  bool HasOnlyDeadCalls = false;
   /// Other units may call it.
   bool IsExported = false;
   /// Declared by a toolkit or system header.

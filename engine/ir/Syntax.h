@@ -61,6 +61,7 @@ void mapFunction(Mapper &Map, Record &F, StringRef Name) {
   Map.flag("isInstantiation", F.IsInstantiation, false);
   Map.flag("isWarpCollective", F.IsWarpCollective, false);
   Map.flag("isInitializer", F.IsInitializer, false);
+  Map.flag("hasOnlyDeadCalls", F.HasOnlyDeadCalls, false);
   Map.flag("isExported", F.IsExported, true);
   Map.flag("inLibrary", F.InLibrary, false);
   Map.flag("isPure", F.IsPure, false);

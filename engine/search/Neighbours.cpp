@@ -4,8 +4,9 @@
 namespace smemlint {
 
 constexpr size_t MaxInputsVaried = 8;
-/// The fourth is a multiple of 3 and 5 as well.
-constexpr int64_t CommonSizes[] = {128, 32, 4, 3840, MaxMeaningfulBound, 1};
+/// Code may need a multiple that no power of two is, so one of these is a
+/// multiple of every number up to 10.
+constexpr int64_t CommonSizes[] = {128, 32, 4, 80640, MaxMeaningfulBound, 1};
 
 Neighbours::Neighbours(ScenarioMaker &Maker, const Scenario &Witness,
                        Varying Which, uint64_t SiteKey)

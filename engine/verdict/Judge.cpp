@@ -28,10 +28,29 @@ static bool hasEnoughThreads(const Trial &Other, const Trial &Witness) {
                             Witness.Given.Call.Block.count());
 }
 
+/// Whether \p Found is what inputs do that the kernel was not written for.
+static bool maySpoil(const Fault &Found, const Trial &In) {
+  if (Found.IsDuplicate || Found.Proof >= Standard::OneLaunch ||
+      Found.kind() == FaultKind::Limit)
+    return false;
+  return Found.kind() != FaultKind::UnwrittenRead || isImplied(In);
+}
+
+/// Whether \p Other has such a fault, that \p Witness does not surely have too.
+static bool isSpoiled(const Trial &Other, const Trial &Witness) {
+  return llvm::any_of(Other.Faults, [&](const Fault &Found) {
+    return Found.isSure() && maySpoil(Found, Other) &&
+           llvm::none_of(Witness.Faults, [&](const Fault &Own) {
+             return Own.Key == Found.Key && Own.isSure();
+           });
+  });
+}
+
 /// Whether \p Other ran the code of \p Found to no ill effect.
 static bool clears(const Trial &Other, const Fault &Found,
                    const Trial &Witness) {
   if (Other.isRuledOut() || shows(Other, Found) ||
+      (Found.Proof == Standard::OneLaunch && isSpoiled(Other, Witness)) ||
       (!isAboutSize(Found) && !hasEnoughThreads(Other, Witness)))
     return false;
   return llvm::all_of(Found.Needs, [&](const Fault::Need &Need) {
@@ -43,14 +62,6 @@ static bool clears(const Trial &Other, const Fault &Found,
       });
     });
   });
-}
-
-/// Whether \p Found is what inputs do that the kernel was not written for.
-static bool maySpoil(const Fault &Found, const Trial &In) {
-  if (Found.IsDuplicate || Found.Proof >= Standard::OneLaunch ||
-      Found.kind() == FaultKind::Limit)
-    return false;
-  return Found.kind() != FaultKind::UnwrittenRead || isImplied(In);
 }
 
 /// The blocks that another scenario has to run to look for \p Found.
@@ -180,12 +191,6 @@ bool Judge::judge(Trial &Witness) {
 
 std::optional<Scenario> Judge::nearestFitting(const Trial &Witness,
                                               const Fault *Shown) {
-  auto Spoils = [&](const Fault &Found, const Trial &In) {
-    return Found.isSure() && maySpoil(Found, In) &&
-           llvm::none_of(Witness.Faults, [&](const Fault &Own) {
-             return Own.Key == Found.Key && Own.isSure();
-           });
-  };
   std::optional<Scenario> Fitting;
   Neighbours(Maker, Witness.Given, Varying::AllInputs, siteOf(Shown))
       .anyOf([&](const Scenario &Other) {
@@ -198,8 +203,7 @@ std::optional<Scenario> Judge::nearestFitting(const Trial &Witness,
             trialOf(Other, Shown ? blocksFor(*Shown) : Blocks::Sample);
         if (Made.isRuledOut() || (Shown && !shows(Made, *Shown)) ||
             llvm::none_of(Made.Runs, std::mem_fn(&BlockRun::Activity)) ||
-            llvm::any_of(Made.Faults,
-                         [&](const Fault &One) { return Spoils(One, Made); }))
+            isSpoiled(Made, Witness))
           return false;
         Fitting = Other;
         return true;

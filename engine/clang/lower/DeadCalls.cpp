@@ -14,12 +14,6 @@ namespace {
 
 using FunctionSet = llvm::SetVector<const FunctionDecl *>;
 
-/// Another unit cannot call it, or would make a copy of its own.
-bool isOwnedByUnit(const FunctionDecl *FD) {
-  return !FD->isExternallyVisible() ||
-         FD->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
-}
-
 /// Collects the functions that one body names, in live and in dead code.
 class NamedFunctions : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -101,10 +95,9 @@ private:
 
 } // namespace
 
-void dropDeadFunctions(ASTContext &Context,
-                       std::vector<const FunctionDecl *> &Roots) {
-  if (llvm::none_of(Roots, isOwnedByUnit))
-    return;
+std::vector<const FunctionDecl *>
+findDeadFunctions(ASTContext &Context,
+                  llvm::ArrayRef<const FunctionDecl *> Roots) {
   std::map<const FunctionDecl *, FunctionSet> Callees;
   FunctionSet All(Roots.begin(), Roots.end()), NamedByDead;
   for (size_t I = 0; I < All.size(); ++I) {
@@ -122,11 +115,14 @@ void dropDeadFunctions(ASTContext &Context,
   // A root that dead code does not lead to is named in some way not seen here.
   FunctionSet Live;
   for (const FunctionDecl *FD : Roots)
-    if (!isOwnedByUnit(FD) || !NamedByDead.contains(FD))
+    if (!NamedByDead.contains(FD) || FD->getTemplateSpecializationKind() ==
+                                         TSK_ExplicitInstantiationDefinition)
       Live.insert(FD);
   AddCallees(Live);
-  llvm::erase_if(Roots,
-                 [&](const FunctionDecl *FD) { return !Live.contains(FD); });
+  std::vector<const FunctionDecl *> Dead;
+  llvm::copy_if(Roots, std::back_inserter(Dead),
+                [&](const FunctionDecl *FD) { return !Live.contains(FD); });
+  return Dead;
 }
 
 } // namespace smemlint::lowering

@@ -4,6 +4,7 @@
 #ifndef SMEMLINT_ENGINE_CLANG_LOWER_DEADCALLS_H
 #define SMEMLINT_ENGINE_CLANG_LOWER_DEADCALLS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include <vector>
 
 namespace clang {
@@ -13,13 +14,13 @@ class FunctionDecl;
 
 namespace smemlint::lowering {
 
-/// Removes from \p Roots the static functions and implicit instantiations that
-/// are named only after a `return`, under a constant test that fails, or by
-/// others like them:
+/// Those of \p Roots that are named only after a `return`, under a constant
+/// test that fails, or by others like them:
 ///
 ///   if (Length <= 1024) inOneBlock<Length>(values);
-void dropDeadFunctions(clang::ASTContext &Context,
-                       std::vector<const clang::FunctionDecl *> &Roots);
+std::vector<const clang::FunctionDecl *>
+findDeadFunctions(clang::ASTContext &Context,
+                  llvm::ArrayRef<const clang::FunctionDecl *> Roots);
 
 } // namespace smemlint::lowering
 

@@ -74,15 +74,27 @@ void lower(ASTContext &Context, ArrayRef<RecoveredError> Errors, Pass Which,
            ir::Unit &Unit) {
   UnitLowering U(Context, Errors, Unit);
   Roots Found = findRoots(Context);
+  std::vector<const FunctionDecl *> Dead;
   if (Which != Pass::Host)
     addKernels(U, Found.Kernels);
   if (Which != Pass::Device) {
-    dropDeadFunctions(Context, Found.HostFunctions);
+    Dead = findDeadFunctions(Context, Found.HostFunctions);
+    // Another unit that calls such an instantiation makes a copy of its own.
+    auto IsUnused = [&](const FunctionDecl *FD) {
+      return FD->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+             llvm::is_contained(Dead, FD);
+    };
+    llvm::erase_if(Found.HostFunctions, IsUnused);
+    llvm::erase_if(Dead, [](const FunctionDecl *FD) {
+      return FD->isTemplateInstantiation();
+    });
     for (const FunctionDecl *FD : Found.HostFunctions)
       U.function(FD);
     addInitializer(U, Found.Variables);
   }
   U.lowerPending();
+  for (const FunctionDecl *FD : Dead)
+    Unit.Functions[U.function(FD)].HasOnlyDeadCalls = true;
 }
 
 } // namespace smemlint
