@@ -122,6 +122,9 @@ bool InputSearch::improve(Term Unmet, llvm::ArrayRef<Term> Conditions) {
     else if (ir::isComparison(N.Kind) && !ir::isFloat(Terms[N.A].Ty) &&
              Seen.size() < MaxSeenValues)
       Seen.append({Values[N.B], Values[N.A]});
+    // Just below a round number, the remainder is large.
+    else if (N.Kind == Op::Rem && Seen.size() < MaxSeenValues)
+      Seen.push_back(uint64_t(Values[N.A]) - 2);
   });
   llvm::sort(Inputs);
   bool IsSizeLimit =

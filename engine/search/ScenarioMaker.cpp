@@ -52,9 +52,15 @@ bool ScenarioMaker::isReachable() {
 
 /// What makes any launch worth running.
 std::vector<std::vector<Term>> ScenarioMaker::launchWishes() const {
-  if (Space.shapes() == Shapes::Any)
-    return {};
   std::vector<std::vector<Term>> Wishes = {Kernel.Assertions};
+  if (Space.shapes() == Shapes::Any) {
+    // A value that was lost is taken to be one that suits the launch.
+    for (Term Valid : Parts.ValidShape)
+      if (llvm::all_of(Search.inputsOf(Valid),
+                       [&](Term Input) { return Terms.inputOf(Input).IsLost; }))
+        Wishes.push_back({Valid});
+    return Wishes;
+  }
   if (Launch.Assumed.has(Assumption::NoLaunch))
     return Wishes;
   for (int64_t Least : {2 * WarpThreads, 2U})

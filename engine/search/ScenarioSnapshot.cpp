@@ -106,7 +106,11 @@ void Snapshot::noteFreedom(Scenario &Made) {
   auto IsLost = [&](Term Input) { return Terms.inputOf(Input).IsLost; };
   // A kernel that uses several axes may rely on a shape that its callers keep.
   bool IsSquare = Launch.Block[0] == Launch.Block[1];
-  if (!IsSquare && !Extents.empty() && axesUsed(*Launch.Kernel) > 1 &&
+  // With one extent open, __launch_bounds__ say which is meant.
+  bool IsImplied = Extents.size() == 1 &&
+                   Made.Call.Block.count() == Launch.Kernel->IR->MaxThreads;
+  if (!IsSquare && !IsImplied && !Extents.empty() &&
+      axesUsed(*Launch.Kernel) > 1 &&
       !Launch.Assumed.has(Assumption::NoLaunch) &&
       (Launch.Assumed.has(Assumption::HiddenCallers) ||
        llvm::any_of(Extents, IsLost)))
