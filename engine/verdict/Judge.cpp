@@ -50,7 +50,8 @@ static bool isSpoiled(const Trial &Other, const Trial &Witness) {
 static bool clears(const Trial &Other, const Fault &Found,
                    const Trial &Witness) {
   if (Other.isRuledOut() || shows(Other, Found) ||
-      (Found.Proof == Standard::OneLaunch && isSpoiled(Other, Witness)) ||
+      (Found.Proof == Standard::OneLaunch && isImplied(Witness) &&
+       isSpoiled(Other, Witness)) ||
       (!isAboutSize(Found) && !hasEnoughThreads(Other, Witness)))
     return false;
   return llvm::all_of(Found.Needs, [&](const Fault::Need &Need) {
